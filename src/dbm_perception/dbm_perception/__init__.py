@@ -1,0 +1,1 @@
+"""What runs in the vehicle: cabin cameras in, driver state and alerts out."""

@@ -1,0 +1,1 @@
+"""Image messages to model input, and the health of the picture."""

@@ -1,0 +1,25 @@
+"""Errors that are the user's to fix, as opposed to bugs."""
+
+from pydantic import ValidationError
+
+
+class DbmError(Exception):
+    """Bad input or set-up. The message is one line that names the cause."""
+
+
+class BadFrameError(DbmError):
+    """A picture that cannot be used. A live node drops it and goes on."""
+
+
+def first_problem(error: ValidationError) -> str:
+    """The first finding of a schema check, as `dotted.name: what is wrong`."""
+    problem = error.errors()[0]
+    name = ".".join(str(part) for part in problem["loc"])
+    message = problem["msg"].removeprefix("Value error, ")
+    if not isinstance(problem["input"], (dict, bytes)):
+        message += f" (got {problem['input']!r})"
+    return f"{name}: {message}" if name else message
+
+
+def one_line(error: BaseException) -> str:
+    return " ".join(str(error).split())

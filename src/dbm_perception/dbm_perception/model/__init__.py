@@ -1,0 +1,1 @@
+"""The model folder, its backends, heads and calibration."""

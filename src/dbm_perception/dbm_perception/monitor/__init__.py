@@ -1,0 +1,1 @@
+"""Fusion, smoothing and the alert policy. Pure: time is an argument."""

@@ -1,0 +1,1 @@
+"""Makes the model folders that dbm_perception runs."""
