@@ -1,0 +1,1 @@
+"""Meshes, textures, light and the way from them to a camera picture."""
