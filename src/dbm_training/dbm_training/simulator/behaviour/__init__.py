@@ -1,0 +1,1 @@
+"""What the driver does: the poses of each action, and the skeleton that takes them."""

@@ -1,0 +1,1 @@
+"""What a person looks like: body, skin, clothes and hair."""

@@ -1,0 +1,1 @@
+"""The cabin around the driver, and the cameras in it."""
