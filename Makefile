@@ -1,0 +1,20 @@
+SHELL := /bin/bash
+.PHONY: build runtime demo test lint clean
+
+build:  ## everything: run time, training, simulator and test tools
+	@scripts/setup.sh all
+
+runtime:  ## only what runs in the vehicle: no PyTorch
+	@scripts/setup.sh runtime
+
+demo: runtime
+	@. scripts/env.sh && dbm demo
+
+test: build
+	. scripts/env.sh && python -m pytest
+
+lint: build
+	. scripts/env.sh && ruff check . && ruff format --check . && mypy
+
+clean:
+	rm -rf .venv build install log

@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.20)
+project(dbm_msgs)
+
+find_package(ament_cmake REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(builtin_interfaces REQUIRED)
+find_package(std_msgs REQUIRED)
+
+rosidl_generate_interfaces(${PROJECT_NAME}
+  msg/DistractionAlert.msg
+  msg/DriverState.msg
+  msg/ViewPrediction.msg
+  msg/ViewStatus.msg
+  srv/MuteAlerts.srv
+  DEPENDENCIES builtin_interfaces std_msgs
+)
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()
