@@ -1,0 +1,59 @@
+"""The choice between the Edge TPU and the CPU."""
+
+from collections.abc import Sequence
+
+from dbm_perception.errors import DbmError
+from dbm_perception.finding import Finding, Severity
+from dbm_perception.model.backbone import Backbone, installed_runtimes
+from dbm_perception.model.classifier import Classifier
+from dbm_perception.model.edgetpu import EdgeTpu
+from dbm_perception.model.folder import ModelFolder
+from dbm_perception.model.manifest import Precision, WheelSide
+
+
+def _compiled_name(folder: ModelFolder) -> str:
+    variant = folder.manifest.variants.get("int8")
+    if variant is None or variant.edgetpu_backbone is None:
+        raise DbmError(f"model {folder.path} is not compiled for the Edge TPU: run `dbm-train compile`")
+    return variant.edgetpu_backbone
+
+
+class Backend:
+    """Runs all the models of one process on one device. Models with the same backbone share it."""
+
+    def __init__(self, folders: Sequence[ModelFolder], choice: str = "auto", device: str = "") -> None:
+        self._backbones: dict[str, Backbone] = {}
+        self._tpu: EdgeTpu | None = None
+        self._cpu_runtime = installed_runtimes()[0]
+        self._fallback_reason = ""
+        if choice != "cpu":
+            try:
+                names = [_compiled_name(folder) for folder in folders]
+                self._tpu = EdgeTpu(device, folders[0].read(names[0]))
+            except DbmError as error:
+                if choice == "edgetpu":
+                    raise DbmError(f"backend edgetpu: {error}") from error
+                self._fallback_reason = str(error)
+
+    def finding(self) -> Finding:
+        if self._tpu:
+            values = {"backend": "edgetpu", "device": self._tpu.device, "runtime": self._tpu.runtime}
+            return Finding("backend", Severity.OK, f"the Edge TPU {self._tpu.device}", values)
+        reason = f", not an Edge TPU: {self._fallback_reason}" if self._fallback_reason else ""
+        return Finding("backend", Severity.OK, f"the CPU{reason}", {"backend": "cpu", "runtime": self._cpu_runtime})
+
+    def classifier(self, folder: ModelFolder, wheel_side: WheelSide = "left") -> Classifier:
+        manifest = folder.manifest
+        precision: Precision = "int8" if self._tpu else manifest.cpu_precision
+        name = _compiled_name(folder) if self._tpu else manifest.variants[precision].backbone
+        key = f"{manifest.checksums.get(name)} {manifest.preprocessing}"
+        if key not in self._backbones:
+            load = self._tpu.backbone if self._tpu else Backbone
+            self._backbones[key] = load(folder.read(name), manifest.preprocessing)
+        return Classifier(folder, precision, self._backbones[key], wheel_side)
+
+    def close(self) -> None:
+        self._backbones.clear()
+        if self._tpu:
+            self._tpu.close()
+            self._tpu = None

@@ -1,0 +1,44 @@
+"""A model ready to run: a picture in, calibrated probabilities out."""
+
+import cv2
+import numpy as np
+
+from dbm_perception.arrays import Array
+from dbm_perception.camera.health import blockage
+from dbm_perception.model.actions import mirrored_order
+from dbm_perception.model.backbone import Backbone
+from dbm_perception.model.folder import ModelFolder
+from dbm_perception.model.manifest import Precision, WheelSide
+from dbm_perception.model.prediction import Prediction
+from dbm_perception.status import Status
+
+
+class Classifier:
+    def __init__(self, folder: ModelFolder, precision: Precision, backbone: Backbone, wheel_side: WheelSide) -> None:
+        self.manifest = folder.manifest
+        self._heads = folder.heads(precision)
+        self._backbone = backbone
+        # A cabin with the wheel on the other side is the model's own in a mirror, with left and right swapped.
+        other_side = wheel_side != self.manifest.wheel_side
+        self._mirrored_order = mirrored_order(list(self.manifest.actions)) if other_side else None
+
+    def classify(self, picture: Array) -> Prediction:
+        """For an RGB picture of the model's input size."""
+        problem = blockage(picture)
+        if problem:
+            return Prediction(Status.BLOCKED, detail=problem)
+        features = self._backbone.features(cv2.flip(picture, 1) if self._mirrored_order else picture)
+        with np.errstate(all="ignore"):
+            probabilities, temperature = self._heads.predict(features)
+        if not np.isfinite(probabilities.sum() + temperature):
+            return Prediction(Status.BAD_FRAME, detail="the model's output is not finite")
+        if self._mirrored_order:
+            probabilities = probabilities[self._mirrored_order]
+        if self._heads.gate.accepts(features):
+            return Prediction(Status.OK, probabilities, float(temperature))
+        return Prediction(
+            Status.UNFAMILIAR,
+            probabilities,
+            float(temperature),
+            "the picture is unlike any that the model knows",
+        )
