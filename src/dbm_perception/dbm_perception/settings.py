@@ -1,0 +1,140 @@
+"""The schema of the parameters, for both nodes and for bag evaluation. Every default stands here or in a section."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field, StringConstraints, ValidationError, model_validator
+
+from dbm_perception.camera.framing import Framing
+from dbm_perception.errors import DbmError, first_problem
+from dbm_perception.model.actions import Kind
+from dbm_perception.model.manifest import ModelManifest, WheelSide
+from dbm_perception.monitor.settings import AlertSettings, DecisionSettings, Seconds, SpeedSettings
+from dbm_perception.section import OptionalTopic, Section, Topic
+
+MAX_CAMERAS = 16
+CameraName: TypeAlias = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*$")]
+_ROS_OWN_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overrides")
+
+
+class CameraSettings(Framing):
+    topic: Topic
+    """Of sensor_msgs/Image or CompressedImage; the type is taken from the publisher."""
+    qos: Literal["auto", "reliable", "best_effort"] = "auto"
+    """`auto` follows the publisher."""
+    model: str = ""
+    """A model folder for this camera alone, with the same actions as `model`. Empty: `model`."""
+
+
+class InhibitSettings(Section):
+    topic: OptionalTopic = ""
+    """While this is true (indicator, reverse), looking left and right is excused. Empty: never."""
+    field: str = "data"
+    """Dotted path to a boolean or a number in the message."""
+    values: tuple[int, ...] = ()
+    """The numbers that mean true. Empty: all but 0."""
+    timeout: Seconds = 1.0
+    """Seconds after which a true that was not repeated expires."""
+
+    def is_active(self, value: float) -> bool:
+        return value in self.values if self.values else abs(value) > 0
+
+
+class Settings(Section):
+    cameras: tuple[CameraName, ...] = Field(min_length=1, max_length=MAX_CAMERAS)
+    """The cameras in use. Each has a `camera.<name>` block."""
+    camera: dict[str, CameraSettings] = Field(default_factory=dict)
+    model: str = ""
+    """A model folder; in a file, relative to that file. Empty: the bundled model."""
+    backend: Literal["auto", "edgetpu", "cpu"] = "auto"
+    """`auto` takes the Edge TPU if it works, and else the CPU."""
+    tpu_device: str = Field("", pattern=r"^(usb|pci)?(:\d+)?$")
+    """`usb`, `pci`, `usb:N`, `pci:N` or `:N`. Empty: the first that is free."""
+    wheel_side: WheelSide = "left"
+    """Of this vehicle."""
+    kinds: dict[str, Kind] = Field(default_factory=dict)
+    """Gives an action another kind than the model does."""
+    view_timeout: float = Field(0.7, ge=0.1, le=5)
+    """A view with no new frame for this many seconds is left out."""
+    max_delay_growth: Seconds = 1.0
+    """A view whose frames arrive this many seconds later than they used to is left out."""
+    hang_timeout: float = Field(1.5, ge=0.5, le=3600)
+    """A node that is stuck for this many seconds ends itself, to be respawned."""
+    debug_image: bool = False
+    """Publish what the model sees, annotated, on `debug_image/<name>`."""
+    decision: DecisionSettings = DecisionSettings()
+    alerts: AlertSettings = AlertSettings()
+    speed: SpeedSettings = SpeedSettings()
+    inhibit: InhibitSettings = InhibitSettings()
+
+    @model_validator(mode="after")
+    def _cameras_are_described(self) -> "Settings":
+        for name in self.cameras:
+            if name not in self.camera:
+                raise ValueError(f"camera.{name}.topic is missing, though `cameras` lists '{name}'")
+            if self.cameras.count(name) > 1:
+                raise ValueError(f"cameras: '{name}' is listed twice")
+        return self
+
+    @classmethod
+    def from_flat(cls, parameters: Mapping[str, Any]) -> "Settings":
+        """From ROS's dotted names. Raises DbmError, which names the parameter."""
+        nested: dict[str, Any] = {}
+        for name, value in parameters.items():
+            *sections, leaf = name.split(".")
+            if (sections or [leaf])[0] in _ROS_OWN_PARAMETERS:
+                continue
+            _require_known(name)
+            level = nested
+            for section in sections:
+                level = level.setdefault(section, {})
+            level[leaf] = value
+        try:
+            return cls.model_validate(nested)
+        except ValidationError as error:
+            raise DbmError(f"parameter {first_problem(error)}") from error
+
+    def to_flat(self, only_given: bool = False) -> dict[str, Any]:
+        """Every value under its dotted name, in types that ROS takes: an empty list has none, and is left out."""
+        values = flatten(self.model_dump(mode="json", exclude_unset=only_given))
+        return {name: value for name, value in values.items() if value != []}
+
+    def model_for(self, camera: str) -> str:
+        return self.camera[camera].model or self.model
+
+    def kinds_for(self, manifest: ModelManifest) -> dict[str, Kind]:
+        for action in self.kinds:
+            if action not in manifest.actions:
+                raise DbmError(
+                    f"parameter kinds.{action}: the model has no such action ({', '.join(manifest.actions)})"
+                )
+        kinds = manifest.actions | self.kinds
+        if Kind.ATTENTIVE not in kinds.values():
+            raise DbmError("no action of the model is attentive, so no warning could ever end: set one in `kinds`")
+        return kinds
+
+
+def flatten(nested: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for name, value in nested.items():
+        flat |= flatten(value, f"{prefix}{name}.") if isinstance(value, Mapping) else {f"{prefix}{name}": value}
+    return flat
+
+
+def parameter_names(key: str = "<name>") -> list[str]:
+    """Every dotted name, with `key` for a camera or an action."""
+    names = [f"camera.{key}.{name}" for name in CameraSettings.model_fields] + [f"kinds.{key}"]
+    for name, field in Settings.model_fields.items():
+        if isinstance(field.default, Section):
+            names += [f"{name}.{leaf}" for leaf in type(field.default).model_fields]
+        elif name not in ("camera", "kinds"):
+            names.append(name)
+    return names
+
+
+def _require_known(name: str) -> None:
+    known = parameter_names([*name.split("."), "<name>"][1])
+    if name not in known:
+        hint = "".join(f"; did you mean '{close}'?" for close in get_close_matches(name.lower(), known, n=1))
+        raise DbmError(f"unknown parameter '{name}'{hint}")
