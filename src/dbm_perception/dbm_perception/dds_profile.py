@@ -1,0 +1,14 @@
+"""The Fast DDS profile that a publisher of large frames needs."""
+
+import os
+from pathlib import Path
+
+PROFILE = Path(__file__).resolve().parent / "config" / "fastdds_large_frames.xml"
+# Fast DDS 2 reads the first, Fast DDS 3 the second.
+_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
+FIX = f"start the camera driver with {_VARIABLES[0]}={PROFILE}"
+
+
+def profile_environment() -> dict[str, str]:
+    """The variables that select our profile; none if the user has chosen one."""
+    return {} if any(map(os.environ.get, _VARIABLES)) else dict.fromkeys(_VARIABLES, str(PROFILE))
