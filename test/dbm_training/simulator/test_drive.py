@@ -17,16 +17,12 @@ def read_back(bag):
     topics = defaultdict(dict)
     with AnyReader([bag]) as reader:
         for connection, time, raw in reader.messages():
-            topics[connection.topic][(time - reader.start_time) / 1e9] = reader.deserialize(
-                raw, connection.msgtype
-            )
+            topics[connection.topic][(time - reader.start_time) / 1e9] = reader.deserialize(raw, connection.msgtype)
     return topics
 
 
 def pictures(bag, camera):
-    return [
-        cv2.imdecode(frame.data, cv2.IMREAD_COLOR) for frame in read_back(bag)[camera_topic(camera)].values()
-    ]
+    return [cv2.imdecode(frame.data, cv2.IMREAD_COLOR) for frame in read_back(bag)[camera_topic(camera)].values()]
 
 
 @pytest.fixture(scope="module")

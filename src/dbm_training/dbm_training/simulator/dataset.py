@@ -127,9 +127,7 @@ def _render_driver(out: Path, recipe: _Recipe, driver: int) -> list[Row]:
 
 
 def _some_cameras(rng: Generator, cameras: list[str]) -> list[str]:
-    chosen = [
-        name for name in cameras if chance(rng, _SIDE_CAMERA_SHARE if name == "side" else _OTHER_CAMERA_SHARE)
-    ]
+    chosen = [name for name in cameras if chance(rng, _SIDE_CAMERA_SHARE if name == "side" else _OTHER_CAMERA_SHARE)]
     return chosen or [pick(rng, cameras)]
 
 

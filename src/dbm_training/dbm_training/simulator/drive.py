@@ -121,9 +121,7 @@ def _stamped(time: float, topic: str, kind: str, frame_id: str, **fields: Any) -
 
 
 def _image_record(time: float, camera: str, jpeg: bytes) -> Record:
-    return _stamped(
-        time, camera_topic(camera), _IMAGE, camera, format="jpeg", data=np.frombuffer(jpeg, np.uint8)
-    )
+    return _stamped(time, camera_topic(camera), _IMAGE, camera, format="jpeg", data=np.frombuffer(jpeg, np.uint8))
 
 
 def _speed_record(time: float, speed: float) -> Record:
@@ -136,9 +134,7 @@ def _write_bag(folder: Path, cameras: Sequence[str], records: Iterator[Record]) 
     kinds = {camera_topic(camera): _IMAGE for camera in cameras} | {SPEED_TOPIC: _TWIST}
     folder.rmdir()  # the writer insists on making it
     with Writer(folder, version=8, storage_plugin=StoragePlugin.MCAP) as bag:
-        connections = {
-            topic: bag.add_connection(topic, kind, typestore=_TYPES) for topic, kind in kinds.items()
-        }
+        connections = {topic: bag.add_connection(topic, kind, typestore=_TYPES) for topic, kind in kinds.items()}
         for nanoseconds, topic, message in records:
             bag.write(connections[topic], nanoseconds, _TYPES.serialize_cdr(message, kinds[topic]))
 

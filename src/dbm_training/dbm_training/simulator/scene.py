@@ -73,9 +73,7 @@ class View:
 
     def film(self, renderer: Renderer, rng: Generator, size: Size = FRAME_SIZE) -> Array:
         """A BGR picture of what the renderer has loaded."""
-        return self.sensor.develop(
-            renderer.draw(self.camera.eye, self.camera.view_projection(size), size), rng
-        )
+        return self.sensor.develop(renderer.draw(self.camera.eye, self.camera.view_projection(size), size), rng)
 
 
 def encode_jpeg(picture: Array, quality: int) -> bytes:

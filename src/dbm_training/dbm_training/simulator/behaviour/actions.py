@@ -105,9 +105,7 @@ MANNERS: dict[str, tuple[Manner, ...]] = {
         replace(_YAWNING, weight=1, right=hands.covering_mouth),
     ),
     **_either_hand("phone_call", Manner(right=hands.phoning, head=INTO_PHONE, jaw=(0, 0.3))),
-    **_either_hand(
-        "texting", Manner(right=hands.texting, head=AT_PHONE), Manner(right=hands.texting, head=BUSY)
-    ),
+    **_either_hand("texting", Manner(right=hands.texting, head=AT_PHONE), Manner(right=hands.texting, head=BUSY)),
     "hair_makeup": (
         replace(_GROOMING, weight=28, right=hands.in_hair),
         replace(_GROOMING, weight=36, right=hands.at_face),
@@ -117,9 +115,7 @@ MANNERS: dict[str, tuple[Manner, ...]] = {
         replace(_GROOMING, weight=3, left=hands.at_visor, visor_down=0.8),
     ),
     "looking_left": _mostly_both_hands(Manner(head=Turn((52, 95), (-10, 12), (-8, 8)))),
-    "looking_right": _mostly_both_hands(
-        Manner(head=Turn((-88, -45), (-12, 12), (-8, 8)), jaw=(0, 0), smile=(0, 0.1))
-    ),
+    "looking_right": _mostly_both_hands(Manner(head=Turn((-88, -45), (-12, 12), (-8, 8)), jaw=(0, 0), smile=(0, 0.1))),
     "looking_up": _mostly_both_hands(Manner(head=Turn((-22, 15), (-56, -38), (-8, 8)))),
     "looking_down": _mostly_both_hands(Manner(head=Turn((-15, 15), (34, 54), (-6, 6)), eyelids=(0, 0.3))),
     **_either_hand("smoking", Manner(right=hands.puffing), Manner(right=hands.holding_cigarette)),
@@ -130,9 +126,7 @@ MANNERS: dict[str, tuple[Manner, ...]] = {
         Manner(5, right=hands.holding_drink, head=BUSY),
     ),
     "adjusting_radio": (Manner(right=hands.at_radio, head=AT_CONSOLE, torso=TO_CONSOLE),),
-    "operating_gps": (
-        Manner(right=hands.at_screen, head=Turn((-48, -12), (-8, 14), (-8, 12)), torso=TO_CONSOLE),
-    ),
+    "operating_gps": (Manner(right=hands.at_screen, head=Turn((-48, -12), (-8, 14), (-8, 12)), torso=TO_CONSOLE),),
     "reaching_behind": (
         Manner(7, right=hands.behind_seat, head=Turn((-135, -45), (-8, 30), (-12, 20)), torso=TWISTED),
         Manner(3, right=hands.behind_seat, head=Turn((-55, 5), (-15, 15), (-8, 22)), torso=TWISTED),
@@ -164,9 +158,7 @@ def adopt(rng: Generator, manner: Manner, body: Body, layout: Layout) -> Pose:
     return Pose(
         torso=torso,
         head=head,
-        expression=vector(
-            *(max(within(rng, span), 0) for span in (manner.jaw, manner.eyelids, manner.smile))
-        ),
+        expression=vector(*(max(within(rng, span), 0) for span in (manner.jaw, manner.eyelids, manner.smile))),
         knees=rng.uniform([0.02, 0.06], [0.3, 0.28], (2, 2)),
         left=manner.left(Limb(rng, LEFT, body, layout, trunk)),
         right=manner.right(Limb(rng, RIGHT, body, layout, trunk)),

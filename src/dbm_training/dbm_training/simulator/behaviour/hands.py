@@ -44,9 +44,7 @@ class Limb:
     def by_head(self, landmark: Array, offset: Array, fingers: Array, palm: Array, curl: Array) -> Hand:
         """A hand that is placed and turned in the head's axes."""
         turn = self.trunk.head_turn @ basis(fingers, palm)
-        return Hand(
-            self.trunk.on_head(landmark + offset), turn, curl, self.elbow((-0.25, 0.9), (0.1, 1.0)), 0.25
-        )
+        return Hand(self.trunk.on_head(landmark + offset), turn, curl, self.elbow((-0.25, 0.9), (0.1, 1.0)), 0.25)
 
     @property
     def ear(self) -> Array:
@@ -99,20 +97,14 @@ def texting(limb: Limb) -> Hand:
     outward, height = ((0.03, 0.26), (0.3, 0.62)) if limb.side == LEFT else ((0.0, 0.27), (0.23, 0.58))
     grip = limb.point((0.12 + 2 * limb.body.girth, hub[0] - 0.05), outward, height)
     tilt = rotation(LEFTWARD, rng.uniform(-30, 25))
-    turn = tilt @ basis(
-        limb.direction(0.7, -0.35, 0.55, 0.2), limb.direction(-0.55, -rng.uniform(0.1, 0.9), 0.6, 0.2)
-    )
-    return Hand(
-        grip, turn, limb.curl((15, 48)), limb.elbow(), 0.25, props.phone(rng, limb.side, at_ear=False)
-    )
+    turn = tilt @ basis(limb.direction(0.7, -0.35, 0.55, 0.2), limb.direction(-0.55, -rng.uniform(0.1, 0.9), 0.6, 0.2))
+    return Hand(grip, turn, limb.curl((15, 48)), limb.elbow(), 0.25, props.phone(rng, limb.side, at_ear=False))
 
 
 def phoning(limb: Limb) -> Hand:
     rng = limb.rng
     down_the_cheek = rng.random()
-    offset = limb.point((0.02, 0.05), (0.016, 0.036), (-0.06, -0.025)) + down_the_cheek * vector(
-        0.05, 0, -0.04
-    )
+    offset = limb.point((0.02, 0.05), (0.016, 0.036), (-0.06, -0.025)) + down_the_cheek * vector(0.05, 0, -0.04)
     fingers, palm = limb.direction(-rng.uniform(0.15, 1.0), 0.1, 1, 0.1), limb.direction(-0.25, -1, 0, 0.12)
     hand = limb.by_head(limb.ear, offset, fingers, palm, limb.curl((15, 50)))
     return replace(hand, slack=0.15, prop=props.phone(rng, limb.side, at_ear=True))
@@ -164,9 +156,7 @@ def covering_mouth(limb: Limb) -> Hand:
 def in_hair(limb: Limb) -> Hand:
     outward = unit(limb.point((-0.9, 0.9), (0.1, 1.1), (-0.1, 1.1)))
     offset = vector(-0.07, 0, 0.02) + outward * limb.rng.uniform(0.095, 0.125)
-    hand = limb.by_head(
-        limb.body.eyes, offset, limb.direction(-0.7, -0.25, 0.65), -outward, limb.curl((5, 40))
-    )
+    hand = limb.by_head(limb.body.eyes, offset, limb.direction(-0.7, -0.25, 0.65), -outward, limb.curl((5, 40)))
     return replace(hand, elbow=limb.point((0.4, 1), (0.0, 0.9), (-1.2, -0.3)), slack=0.45)
 
 
@@ -187,9 +177,7 @@ def at_visor(limb: Limb) -> Hand:
 def _operating(limb: Limb, control: Array, pointing: float) -> Hand:
     turn = basis(limb.direction(1, 0.15, 0.2), limb.direction(0, -limb.rng.random(), -1, 0.2))
     curl = limb.curl((28, 62), int(chance(limb.rng, pointing)))
-    return Hand(
-        control + limb.point((-0.1, -0.02), (-0.07, 0.08), (-0.04, 0.04)), turn, curl, limb.elbow(), 0.5
-    )
+    return Hand(control + limb.point((-0.1, -0.02), (-0.07, 0.08), (-0.04, 0.04)), turn, curl, limb.elbow(), 0.5)
 
 
 def at_radio(limb: Limb) -> Hand:

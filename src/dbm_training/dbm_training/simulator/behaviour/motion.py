@@ -52,9 +52,7 @@ class Motion:
         first = max(bisect_right(self._starts, time - half) - 1, 0)
         pose = self._poses[first]
         for index in range(first + 1, bisect_right(self._starts, time + half)):
-            pose = pose.towards(
-                self._poses[index], float(smoothstep(-half, half, time - self._starts[index]))
-            )
+            pose = pose.towards(self._poses[index], float(smoothstep(-half, half, time - self._starts[index])))
         return pose
 
     def _continued(self, pose: Pose) -> Pose:

@@ -35,9 +35,7 @@ def phone(rng: Generator, side: int, *, at_ear: bool) -> Mesh:
     return merge(
         [
             block(centre, (half_length, 0.006, half_width), case, BOX, turn),
-            block(
-                centre + 0.004 * turn[:, 1], (half_length * 0.88, 0.004, half_width * 0.88), screen, BOX, turn
-            ),
+            block(centre + 0.004 * turn[:, 1], (half_length * 0.88, 0.004, half_width * 0.88), screen, BOX, turn),
         ]
     )
 
@@ -62,9 +60,7 @@ def refreshment(rng: Generator, side: int) -> Mesh:
         body = block(centre - 0.025 * up, (radius * 0.9, radius * 0.9, 0.09), label, (0.45, 1.0))
         return merge([body, rod(centre + 0.05 * up, centre + (CUP_RIM + 0.015) * up, 0.014, lid)])
     half_height, taper = rng.uniform(0.05, 0.08), rng.uniform(0.1, 0.25) if kind == "cup" else 0
-    body = block(
-        centre + (CUP_RIM - half_height) * up, (radius, radius, half_height), label, CYLINDER, turn, taper
-    )
+    body = block(centre + (CUP_RIM - half_height) * up, (radius, radius, half_height), label, CYLINDER, turn, taper)
     rim = radius * (1 + taper)
     return merge([body, block(centre + CUP_RIM * up, (rim, rim, 0.005), lid, CYLINDER)])
 
@@ -77,15 +73,11 @@ def cigarette(start: Array, direction: Array) -> Mesh:
         (0.22, 0.95, Material(colours.WHITE * 1.15)),
         (0.92, 1.05, Material(vector(1, 0.35, 0.1), glow=1.5)),
     )
-    return merge(
-        [rod(start + near * step, start + far * step, 0.0065, paper) for near, far, paper in sections]
-    )
+    return merge([rod(start + near * step, start + far * step, 0.0065, paper) for near, far, paper in sections])
 
 
 def cosmetic(rng: Generator, side: int) -> Mesh:
     """A lipstick or a brush, between finger and thumb."""
     start = vector(0.02, 0.01, 0) + 0.025 * thumbward(side)
     material = Material(pick(rng, [colours.BLACK, colours.any_colour(rng) * 0.7]), gloss=0.7)
-    return rod(
-        start, start + vector(0.7, 0.7, 0) * rng.uniform(0.04, 0.08), rng.uniform(0.005, 0.01), material
-    )
+    return rod(start, start + vector(0.7, 0.7, 0) * rng.uniform(0.04, 0.08), rng.uniform(0.005, 0.01), material)

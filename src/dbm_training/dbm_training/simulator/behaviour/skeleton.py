@@ -110,9 +110,7 @@ class Skeleton:
         ahead, _, above = (grip - self._joint("upperarm01" + _SUFFIX[side])) / self._body.arm_length
         forward = np.interp(ahead, [-0.8, 0, 0.9, 1.35], [-18, -2, 3, 22])
         raised = np.interp(above, [-0.3, 0.1, 0.7], [-7, -3, 14])
-        self._bend(
-            "clavicle" + _SUFFIX[side], rotation(UP, -side * forward) @ rotation(FORWARD, side * raised)
-        )
+        self._bend("clavicle" + _SUFFIX[side], rotation(UP, -side * forward) @ rotation(FORWARD, side * raised))
 
     def _reach(self, side: int, hand: Hand) -> None:
         suffix = _SUFFIX[side]

@@ -38,9 +38,7 @@ class Renderer:
 
         self._vertices = self._context.buffer(reserve=4, dynamic=True)
         self._faces = self._context.buffer(reserve=4, dynamic=True)
-        self._triangles = self._context.vertex_array(
-            self._program, [(self._vertices, *VERTEX_FORMAT)], self._faces
-        )
+        self._triangles = self._context.vertex_array(self._program, [(self._vertices, *VERTEX_FORMAT)], self._faces)
         self._corner_count = 0
         self._framebuffers: dict[Size, moderngl.Framebuffer] = {}
 

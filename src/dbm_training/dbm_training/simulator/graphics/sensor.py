@@ -56,9 +56,7 @@ class Sensor:
         glare = cv2.blur(np.maximum(planes[1] * np.float32(gain) - 255, 0), (15, 15)) * self.glare
         glare += rng.standard_normal(glare.shape, dtype=np.float32) * np.float32(self.noise)
         exposed = [
-            cv2.addWeighted(
-                cv2.GaussianBlur(plane, (3, 3), self.blur), gain * tint, glare, 1, 0, dtype=cv2.CV_8U
-            )
+            cv2.addWeighted(cv2.GaussianBlur(plane, (3, 3), self.blur), gain * tint, glare, 1, 0, dtype=cv2.CV_8U)
             for plane, tint in zip(planes, self.white_balance, strict=True)
         ]
         tone_curve = (np.linspace(0, 1, 256) ** self.gamma * 255).round().astype(np.uint8)

@@ -43,9 +43,7 @@ def _cap(rng: Generator, body: Body) -> Layer:
     material = Material(colours.fabric(rng), relief=0.4)
     parts = [shapes.block(body.eyes + vector(-0.07, 0, 0.08), (0.128, 0.108, 0.075), material, (0.7, 0.9))]
     if chance(rng, 0.7):
-        parts.append(
-            shapes.block(body.eyes + vector(0.05, 0, 0.05), (0.07, 0.075, 0.006), material, shapes.BALL)
-        )
+        parts.append(shapes.block(body.eyes + vector(0.05, 0, 0.05), (0.07, 0.075, 0.006), material, shapes.BALL))
     return pinned(merge(parts), body.crown)
 
 

@@ -35,11 +35,7 @@ def _complexion(rng: Generator, body: Body, hair_colour: Array) -> Array:
     hollows = ((template.neighbour_mean @ body.positions - body.positions) * body.normals).sum(axis=1)
     flush = smoothstep(0, 2, np.sin(body.positions @ rng.normal(0, 25, (3, 3))).sum(axis=1))
     brows = face * np.exp(-(((above - 0.02) / 0.008) ** 2)) * (aside > 0.008) * (aside < 0.058)
-    jaw = (
-        template.head
-        * smoothstep(0.035, 0.06, -above - 0.25 * np.maximum(0.05 - aside, 0))
-        * (ahead > -0.075)
-    )
+    jaw = template.head * smoothstep(0.035, 0.06, -above - 0.25 * np.maximum(0.05 - aside, 0)) * (ahead > -0.075)
     bearded = not body.female and chance(rng, 0.4)
 
     eye_centres = body.eyes + np.outer(np.sign(body.positions[:, 1]), vector(0, 1, 0)) * np.mean(

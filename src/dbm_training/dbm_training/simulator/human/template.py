@@ -91,9 +91,7 @@ class Template:
         region[self._model.faces.numpy().ravel()] = mask[rows, columns] / 255
         return region
 
-    def _cluster(
-        self, positions: Array, faces: Array, weights: Array, expressions: Array, eyeballs: Array
-    ) -> Array:
+    def _cluster(self, positions: Array, faces: Array, weights: Array, expressions: Array, eyeballs: Array) -> Array:
         """Numbers the groups of vertices that can be merged: near each other, and moving alike."""
         cell = np.full(len(positions), 0.03)
         cell[weights @ self._bones_named("head", "wrist", "metacarpal", "finger") > 0.5] = 0.015

@@ -89,9 +89,7 @@ def _steering_wheel(rng: Generator, layout: Layout, plastic: Array) -> list[Mesh
     for angle in (90, -90, lower, -lower):
         spoke = layout.wheel_spoke(angle + steering)
         size = (layout.wheel_radius * 0.5, 0.012, rng.uniform(0.016, 0.035))
-        parts.append(
-            block(centre + 0.012 * column + spoke * size[0], size, buttons, BOX, basis(spoke, column))
-        )
+        parts.append(block(centre + 0.012 * column + spoke * size[0], size, buttons, BOX, basis(spoke, column)))
     if chance(rng, 0.5):
         keys = centre + turn @ vector(0.14, -0.085, -0.05)
         parts.append(rod(keys, keys - UP * rng.uniform(0.04, 0.1), 0.012, pick(rng, [CHROME, buttons])))
@@ -111,9 +109,7 @@ def _dashboard(rng: Generator, layout: Layout, plastic: Array) -> list[Mesh]:
     vent = vector(face, rng.uniform(-0.3, -0.22), level + 0.01)
     parts = [
         block(vector(face - 0.045, 0, level + 0.06), (0.008, 0.14, 0.05), display),
-        block(
-            vector(face + 0.1, 0, level + 0.06), (0.15, 0.19, rng.uniform(0.07, 0.1)), moulded(rng, plastic)
-        ),
+        block(vector(face + 0.1, 0, level + 0.06), (0.15, 0.19, rng.uniform(0.07, 0.1)), moulded(rng, plastic)),
         ring(vent, layout.wheel_turn, rng.uniform(0.03, 0.05), 0.005, CHROME),
         block(
             vector(face + 0.03, CENTRE_LINE, level - 0.22),
@@ -147,17 +143,13 @@ def _console(rng: Generator, layout: Layout, plastic: Array, upholstery: Materia
     ]
     if chance(rng, 0.4):
         armrest = vector(-0.05, -0.3, rng.uniform(0.05, 0.13))
-        parts.append(
-            block(armrest, (0.19, 0.035, 0.032), upholstery, turn=rotation(LEFTWARD, rng.normal(-2, 6)))
-        )
+        parts.append(block(armrest, (0.19, 0.035, 0.032), upholstery, turn=rotation(LEFTWARD, rng.normal(-2, 6))))
     knob = moulded(rng, colours.trim(rng))
     parts.append(rod(layout.gear_lever - 0.2 * UP, layout.gear_lever, 0.012, knob))
     parts.append(block(layout.gear_lever, (0.03, 0.026, 0.03), knob, BALL))
     if chance(rng, 0.3):  # a cup in its holder is not drinking
         cup = Material(pick(rng, [colours.WHITE, colours.any_colour(rng)]))
-        parts.append(
-            block(vector(rng.uniform(0.05, 0.35), -0.43, top + 0.03), (0.036, 0.036, 0.06), cup, CYLINDER)
-        )
+        parts.append(block(vector(rng.uniform(0.05, 0.35), -0.43, top + 0.03), (0.036, 0.036, 0.06), cup, CYLINDER))
     return parts
 
 

@@ -38,9 +38,7 @@ class Layout:
         shoulder = leaning @ body.joints["upperarm01.L"]
         head = leaning @ body.joints["neck01"] + vector(0.04, 0, 0.13)
         reach = body.arm_length * within(rng, (0.84, 1.2)) + 0.06
-        wheel = vector(
-            max(shoulder[0] + reach, 0.34 + 2 * body.girth), rng.normal(0, 0.012), within(rng, (0.32, 0.47))
-        )
+        wheel = vector(max(shoulder[0] + reach, 0.34 + 2 * body.girth), rng.normal(0, 0.012), within(rng, (0.32, 0.47)))
         dashboard = wheel[0] + rng.uniform(0.15, 0.26)
         roof = max(rng.uniform(0.88, 1.02), head[2] + 0.2)
         return cls(

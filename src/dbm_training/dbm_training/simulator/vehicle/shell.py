@@ -100,9 +100,7 @@ def _door_fittings(rng: Generator, layout: Layout, door: Material) -> list[Mesh]
         ),
         block(vector(rng.uniform(0.35, 0.6), y - 0.02, sill - 0.12), (0.05, 0.015, 0.016), CHROME),
         block(vector(0.3, y, sill - 0.06), (0.6, 0.03, rng.uniform(0.03, 0.06)), pick(rng, [door, insert])),
-        block(
-            vector(layout.dashboard + rng.uniform(0, 0.2), y + 0.15, sill + 0.07), (0.03, 0.09, 0.06), insert
-        ),
+        block(vector(layout.dashboard + rng.uniform(0, 0.2), y + 0.15, sill + 0.07), (0.03, 0.09, 0.06), insert),
     ]
 
 

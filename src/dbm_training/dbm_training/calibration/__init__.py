@@ -1,0 +1,1 @@
+"""What is fitted on an exported backbone's own outputs."""

@@ -1,0 +1,1 @@
+"""The `dbm-train` command."""

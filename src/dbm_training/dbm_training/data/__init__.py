@@ -1,0 +1,1 @@
+"""Manifests, and the pictures that they name."""

@@ -1,0 +1,1 @@
+"""PyTorch to LiteRT, float and full-integer."""

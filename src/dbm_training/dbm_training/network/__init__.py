@@ -1,0 +1,1 @@
+"""DBMNet and its losses, in PyTorch."""
