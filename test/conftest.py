@@ -1,0 +1,30 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from support.models import write_colour_model
+
+# DDS would otherwise find, and be found by, the whole network.
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+if os.environ.get("ROS_DISTRO") == "humble":
+    os.environ["ROS_LOCALHOST_ONLY"] = "1"
+# Never the user's own domain, where a vehicle may be listening.
+os.environ["ROS_DOMAIN_ID"] = str(70 + os.getpid() % 30)
+
+settings.register_profile("dbm", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("dbm")
+
+
+@pytest.fixture(scope="session")
+def colour_model(tmp_path_factory):
+    return write_colour_model(tmp_path_factory.mktemp("models") / "colour")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(os.environ.get("DBM_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
+    if not folder.is_dir():
+        pytest.skip("the real data is research-only and not shipped: point DBM_TEST_DATA to it")
+    return folder
