@@ -1,7 +1,7 @@
 """Everything that decides how a model is trained. The defaults are the default recipe."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -30,10 +30,12 @@ class Recipe(BaseModel):
     """Passes over the training rows."""
     batch_size: int = Field(48, ge=2)
     """Labelled pictures in a step."""
+    optimiser: Literal["muon", "adamw"] = "muon"
+    """`muon` moves the convolutions by Muon, and the rest by AdamW."""
     learning_rate: float = Field(1e-3, gt=0)
-    """AdamW's peak rate, between a short warm-up and a cosine decay."""
+    """The peak rate, between a short warm-up and a cosine decay."""
     weight_decay: float = Field(0.05, ge=0)
-    """AdamW's, on weight matrices only."""
+    """On weight matrices only."""
     label_smoothing: float = Field(0.1, ge=0, lt=1)
     """Of the action loss."""
     remounting: float = Field(1.0, ge=0, le=3)
