@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from typing import Protocol
 
 from dbm_perception import dds_profile
 from dbm_perception.finding import Finding, Severity
@@ -9,6 +10,18 @@ from dbm_perception.model.prediction import Prediction
 from dbm_perception.status import Status
 
 _NOTABLE_SHARE = 0.1
+
+
+class Source(Protocol):
+    """A camera's subscription."""
+
+    topic: str
+    lost: int
+
+    @property
+    def is_raw_image(self) -> bool: ...
+
+    def problem(self) -> str: ...
 
 
 class CameraStatistics:
@@ -37,9 +50,9 @@ class CameraStatistics:
     def is_silent(self, steady: float) -> bool:
         return steady - self._last_arrival > self._timeout
 
-    def finding(self, steady: float, topic: str, graph_problem: str, lost: int, is_raw: bool) -> Finding:
+    def finding(self, steady: float, source: Source) -> Finding:
         """Judges the time since the last call."""
-        self._counts["lost"] = lost
+        topic, self._counts["lost"] = source.topic, source.lost
         counts = self._counts.copy()
         recent, period = counts - self._reported, max(steady - self._reported_at, 1e-3)
         self._reported, self._reported_at = counts, steady
@@ -50,15 +63,15 @@ class CameraStatistics:
             "frames": str(counts["received"]),
             "dropped_frames": str(counts["dropped"]),
             "bad_frames": str(counts["bad"]),
-            "lost_frames": str(lost),
+            "lost_frames": str(source.lost),
             "delay_ms": f"{self._delay * 1e3:.1f}",
             "stamp_delay_ms": f"{self._stamp_delay * 1e3:.1f}",
         }
         if self.is_silent(steady):
-            lost_hint = f", or its large frames are lost in transport: {dds_profile.FIX}" if is_raw else ""
+            lost_hint = f", or its large frames are lost in transport: {dds_profile.FIX}" if source.is_raw_image else ""
             verdict = (
                 Severity.ERROR,
-                graph_problem or f"no frames on {topic}: its publisher has stopped{lost_hint}",
+                source.problem() or f"no frames on {topic}: its publisher has stopped{lost_hint}",
             )
         else:
             verdict = self._verdict(recent)

@@ -1,6 +1,7 @@
 """What `dbm` and `dbm-train` share: subcommands, and errors as one line."""
 
 import argparse
+import keyword
 import logging
 import os
 import signal
@@ -27,7 +28,7 @@ def dispatch(program: str, package: str, commands: Mapping[str, str], arguments:
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)
     try:
-        module = import_module(f"{package}.{name}")
+        module = import_module(f"{package}.{name}{'_' * keyword.iskeyword(name)}")
         module.add_arguments(parsers[name])
         return int(module.run(parser.parse_args(words)))
     except ModuleNotFoundError as error:

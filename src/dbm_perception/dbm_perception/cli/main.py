@@ -11,6 +11,9 @@ COMMANDS = {
     "demo": "play the bundled drive through the real nodes",
     "play": "publish a bag's cameras and vehicle signals",
     "classify": "classify picture files",
+    "eval": "replay bags through the monitor, without ROS, and score the result",
+    "record": "record a labelled bag in a parked vehicle, with prompts for the driver",
+    "bench": "time each stage on this computer",
     "doctor": "find out why nothing is coming out",
 }
 

@@ -32,7 +32,7 @@ class Backend:
                 self._tpu = EdgeTpu(device, folders[0].read(names[0]))
             except DbmError as error:
                 if choice == "edgetpu":
-                    raise DbmError(f"backend edgetpu: {error}") from error
+                    raise type(error)(f"backend edgetpu: {error}") from error
                 self._fallback_reason = str(error)
 
     def finding(self) -> Finding:

@@ -23,6 +23,10 @@ PROBE_TIMEOUT = 15.0
 _BUSES = ("pci", "usb")  # enum edgetpu_device_type
 
 
+class DeviceBusyError(DbmError):
+    """Another process of ours holds the device. Opening it too would crash that one."""
+
+
 class _Device(ctypes.Structure):
     _fields_ = (("bus", ctypes.c_int), ("path", ctypes.c_char_p))
 
@@ -63,7 +67,7 @@ def _lock_one(wanted: str) -> tuple[str, int]:
             return device, lock
         except BlockingIOError:
             os.close(lock)
-    raise DbmError(f"Edge TPU {', '.join(candidates)} is in use by another DBM process")
+    raise DeviceBusyError(f"Edge TPU {', '.join(candidates)} is in use by another DBM process")
 
 
 def _load_delegate(runtime: str, device: str) -> Any:

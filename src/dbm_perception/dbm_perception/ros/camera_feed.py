@@ -84,10 +84,7 @@ class CameraFeed:
             self._publisher.publish(message)
 
     def finding(self, steady: float) -> Finding:
-        follower = self._follower
-        return self._statistics.finding(
-            steady, follower.topic, follower.problem(), follower.lost, follower.is_raw_image
-        )
+        return self._statistics.finding(steady, self._follower)
 
     def close(self) -> None:
         self._follower.close()

@@ -8,7 +8,7 @@ from dbm_msgs.msg import DistractionAlert, DriverState, ViewPrediction
 from dbm_msgs.srv import MuteAlerts
 
 from dbm_perception.errors import DbmError
-from dbm_perception.finding import Finding, Severity
+from dbm_perception.finding import Finding
 from dbm_perception.model.folder import ModelFolder
 from dbm_perception.monitor.health import alerts_finding, clock_finding, views_finding
 from dbm_perception.monitor.monitor import HEARTBEAT, Monitor
@@ -62,12 +62,15 @@ class DriverMonitor(BaseNode):
     def _ros_time(self) -> float:
         return float(self.get_clock().now().nanoseconds / 1e9)
 
-    def _take_speed(self, message: Any, steady: float) -> None:
-        self._monitor.set_speed(speed_in(message, self.settings.speed), steady)
+    def _take_speed(self, message: Any, steady: float) -> float:
+        speed = speed_in(message, self.settings.speed)
+        self._monitor.set_speed(speed, steady)
+        return speed
 
-    def _take_inhibit(self, message: Any, steady: float) -> None:
-        inhibit = self.settings.inhibit
-        self._monitor.set_inhibit(inhibit.is_active(number_in(message, [inhibit.field])), steady)
+    def _take_inhibit(self, message: Any, steady: float) -> float:
+        value = number_in(message, [self.settings.inhibit.field])
+        self._monitor.set_inhibit(self.settings.inhibit.is_active(value), steady)
+        return value
 
     def _on_prediction(self, message: ViewPrediction) -> None:
         if message.camera not in self.settings.cameras:
@@ -116,15 +119,6 @@ class DriverMonitor(BaseNode):
             alerts_finding(self._monitor.kinds),
         ]
         self._strangers.clear()
-        if speed := self._signals.get("speed"):
-            problem = speed.problem(steady, self.settings.speed.timeout)
-            if not problem and math.isnan(self._snapshot.speed):
-                problem = "it is not a number"
-            findings.append(_finding("speed", problem and f"unknown, so the times for high speed apply: {problem}"))
-        if inhibit := self._signals.get("inhibit"):
-            findings.append(_finding("inhibit", inhibit.problem(steady, self.settings.inhibit.timeout)))
+        for name, signal in self._signals.items():
+            findings.append(signal.finding(name, steady, getattr(self.settings, name).timeout))
         return findings
-
-
-def _finding(subject: str, problem: str) -> Finding:
-    return Finding(subject, Severity.WARN if problem else Severity.OK, problem or "ok")

@@ -8,7 +8,13 @@ from dbm_perception.process import keep_freed_memory
 
 COMMANDS = {
     "fit": "train, export and calibrate: a model folder from a manifest",
+    "adapt": "fit a model to a new cabin or camera from a few labelled frames",
+    "import": "make a manifest from a public data set, class folders or labelled bags",
     "simulate": "render labelled frames, or a drive, in a simulated cabin",
+    "evaluate": "score a model on a manifest, in an HTML report",
+    "loco": "train and test with each camera left out in turn",
+    "export": "export and calibrate a model folder's network afresh",
+    "calibrate": "compare raw confidence, one temperature and CARING",
     "compile": "copy a model folder, with its backbone compiled for the Edge TPU",
 }
 
