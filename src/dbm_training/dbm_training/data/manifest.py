@@ -1,4 +1,4 @@
-"""The manifest: a CSV with `path,action,view,driver,split` and an optional `moment`."""
+"""The manifest: a CSV with `path,action,view,driver,split` and the optional `moment` and `recording`."""
 
 import os
 import re
@@ -24,6 +24,9 @@ class Sample:
     driver: str
     split: str
     moment: str = ""
+    """Equal for frames that different cameras took at the same instant."""
+    recording: str = ""
+    """Equal for frames of one continuous recording, which look alike."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ def _samples(path: Path) -> Iterator[tuple[int, Sample]]:
         if split not in SPLITS:
             raise DbmError(f"{path}, line {line}: the split '{row['split']}' is none of {', '.join(SPLITS)}")
         file = _existing_file(path, line, row["path"])
-        yield line, Sample(file, action, view, driver, split, row.get("moment", ""))
+        yield line, Sample(file, action, view, driver, split, row.get("moment", ""), sys.intern(row.get("recording", "")))
 
 
 def read_manifest(path: Path) -> Dataset:

@@ -1,0 +1,1 @@
+"""Other people's layouts of pictures, videos and bags, as manifest rows."""
