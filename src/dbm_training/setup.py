@@ -8,7 +8,7 @@ setup(
     description="Trains, exports and calibrates the models of dbm_perception.",
     license="Apache-2.0",
     packages=find_packages(include=[f"{PACKAGE}*"]),
-    package_data={"": ["py.typed", "*.glsl", "*.yaml"]},
+    package_data={"": ["py.typed", "*.glsl", "*.html", "*.yaml"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (f"share/{PACKAGE}", ["package.xml"]),
@@ -16,11 +16,13 @@ setup(
     # dbm_perception is needed too. It is not listed, as pip would look for that name on PyPI.
     install_requires=[
         "ai-edge-quantizer>=0.10,<0.11",
+        "jinja2>=3.1",
         "litert-torch>=0.10,<0.11",
+        "matplotlib>=3.6",
         "safetensors>=0.4",
         "scikit-learn>=1.4",
         "scipy>=1.11",
-        "timm>=1.0.9",
+        "timm>=1.0.21",
         "torch>=2.4",
         "torchvision",
     ],

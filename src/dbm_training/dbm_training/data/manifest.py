@@ -1,10 +1,13 @@
 """The manifest: a CSV with `path,action,view,driver,split` and the optional `moment` and `recording`."""
 
+import csv
 import os
-import re
 import sys
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from operator import attrgetter
 from pathlib import Path
 
 from dbm_perception.errors import DbmError
@@ -12,6 +15,7 @@ from dbm_perception.model.actions import BUILT_IN_KINDS
 from dbm_perception.tables import read_table
 
 COLUMNS = ("path", "action", "view", "driver", "split")
+_OPTIONAL_COLUMNS = ("moment", "recording")
 SPLITS = ("train", "val", "test")
 _SPLIT_SPELLINGS = {"training": "train", "valid": "val", "validation": "val", "testing": "test"}
 
@@ -58,39 +62,50 @@ class Dataset:
                 raise DbmError(f"the action '{sample.action}' is in the {sample.split} rows, but in no train row")
 
 
-def _name(cell: str) -> str:
+def plain_name(text: str) -> str:
     """Letter case and spaces tell no two names apart: `P01` in train and `p01` in test is a leak."""
-    return sys.intern(re.sub(r"\s+", "_", cell.lower()))
+    return sys.intern("_".join(text.lower().split()))
 
 
-def _existing_file(table: Path, line: int, cell: str) -> str:
-    file = os.path.normpath(os.path.join(table.parent, cell.replace("\\", "/")))
-    if not os.path.isfile(file):
-        raise DbmError(f"{table}, line {line}: there is no file {file}")
-    return file
+def split_named(text: str, place: str) -> str:
+    split = _SPLIT_SPELLINGS.get(plain_name(text), plain_name(text))
+    if split not in SPLITS:
+        raise DbmError(f"{place}: the split '{text}' is none of {', '.join(SPLITS)}")
+    return split
 
 
-def _samples(path: Path) -> Iterator[tuple[int, Sample]]:
-    for line, row in read_table(path, COLUMNS):
-        action, view, driver, split = (_name(row[column]) for column in COLUMNS[1:])
-        split = _SPLIT_SPELLINGS.get(split, split)
-        if split not in SPLITS:
-            raise DbmError(f"{path}, line {line}: the split '{row['split']}' is none of {', '.join(SPLITS)}")
-        file = _existing_file(path, line, row["path"])
-        yield line, Sample(file, action, view, driver, split, row.get("moment", ""), sys.intern(row.get("recording", "")))
+def _note_split(split_of: dict[str, str], sample: Sample, place: str) -> None:
+    first_split = split_of.setdefault(sample.driver, sample.split)
+    if first_split != sample.split:
+        raise DbmError(f"{place}: driver '{sample.driver}' is in two splits, {first_split} and {sample.split}")
+
+
+def require_no_leak(samples: Iterable[Sample]) -> None:
+    split_of: dict[str, str] = {}
+    for sample in samples:
+        _note_split(split_of, sample, sample.path)
+
+
+def _rows_with_files(table: Path, columns: Sequence[str]) -> Iterator[tuple[str, str, dict[str, str]]]:
+    """Each row's place for error messages, the file that it names, and its cells."""
+    folder = os.path.realpath(table.parent)  # so that `..` leaves a linked folder as it does for other programs
+    for line, row in read_table(table, columns):
+        place, file = f"{table}, line {line}", os.path.normpath(os.path.join(folder, row["path"].replace("\\", "/")))
+        if not os.path.isfile(file):
+            raise DbmError(f"{place}: there is no file {file}")
+        yield place, file, row
 
 
 def read_manifest(path: Path) -> Dataset:
     split_of: dict[str, str] = {}
     by_file: dict[str, Sample] = {}
-    for line, sample in _samples(path):
-        first_split = split_of.setdefault(sample.driver, sample.split)
-        if first_split != sample.split:
-            raise DbmError(
-                f"{path}, line {line}: driver '{sample.driver}' is in two splits, {first_split} and {sample.split}"
-            )
-        if by_file.setdefault(sample.path, sample) != sample:
-            raise DbmError(f"{path}, line {line}: {sample.path} is listed before with other values")
+    for place, file, row in _rows_with_files(path, COLUMNS):
+        action, view, driver = (plain_name(row[column]) for column in ("action", "view", "driver"))
+        moment, recording = (sys.intern(row.get(column, "")) for column in _OPTIONAL_COLUMNS)
+        sample = Sample(file, action, view, driver, split_named(row["split"], place), moment, recording)
+        _note_split(split_of, sample, place)
+        if by_file.setdefault(file, sample) != sample:
+            raise DbmError(f"{place}: {file} is listed before with other values")
     if not by_file:
         raise DbmError(f"{path} has no rows")
     return Dataset(list(by_file.values()))
@@ -98,4 +113,38 @@ def read_manifest(path: Path) -> Dataset:
 
 def read_picture_list(path: Path) -> list[str]:
     """A CSV with a `path` column."""
-    return [_existing_file(path, line, row["path"]) for line, row in read_table(path, ["path"])]
+    return [file for _, file, _ in _rows_with_files(path, ["path"])]
+
+
+def require_new_file(path: Path) -> None:
+    if os.path.lexists(path):
+        raise DbmError(f"{path} already exists and is never overwritten: remove it or choose another name")
+
+
+def _path_cells(samples: Iterable[Sample], folder: Path) -> Iterator[str]:
+    relative = cache(lambda parent: os.path.relpath(os.path.realpath(parent), folder))
+    for sample in samples:
+        parent, name = os.path.split(sample.path)
+        cell = os.path.normpath(os.path.join(relative(parent), name))
+        if not cell.isprintable() or "\\" in cell:
+            raise DbmError(f"a manifest cannot hold the file name {sample.path!r}: rename it")
+        # `#` would start a comment here, and `=` a formula in a spreadsheet.
+        yield cell if cell[0].isalnum() or cell[0] == "." else f"./{cell}"
+
+
+def write_manifest(samples: Sequence[Sample], path: Path) -> None:
+    """Whole or not at all, with the paths made relative to it."""
+    require_new_file(path)
+    require_no_leak(samples)
+    columns = [*COLUMNS, *(name for name in _OPTIONAL_COLUMNS if any(map(attrgetter(name), samples)))]
+    other_cells = attrgetter(*columns[1:])
+    folder = path.parent.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=folder) as scratch:
+        draft = Path(scratch) / path.name
+        with draft.open("w", newline="", encoding="utf-8") as stream:
+            writer = csv.writer(stream, lineterminator="\n")
+            writer.writerow(columns)
+            for cell, sample in zip(_path_cells(samples, folder), samples, strict=True):
+                writer.writerow((cell, *other_cells(sample)))
+        draft.rename(path)
