@@ -40,3 +40,9 @@ def image_fields(picture):
 
 def frame_of(picture, **changes):
     return SimpleNamespace(**image_fields(picture) | changes)
+
+
+def difference(picture, other):
+    """The mean, in grey levels."""
+    assert (picture.shape, picture.dtype) == (other.shape, other.dtype)
+    return cv2.absdiff(picture, other).mean()

@@ -49,7 +49,7 @@ class Program:
 
     @property
     def output(self):
-        return self._log.read_text()
+        return self._log.read_text(errors="replace")
 
     def node(self, name):
         """The live child process that runs this node."""
@@ -64,6 +64,9 @@ class Program:
             return None
 
         return wait_until(find, f"the process of {name}")
+
+    def wait_for(self, text, times=1):
+        wait_until(lambda: self.output.count(text) >= times, f"'{text}' in the log, {times} times")
 
     def interrupt(self):
         """Ctrl-C, as a terminal sends it. Gives the exit status."""
@@ -84,10 +87,8 @@ class Camera:
         self.stamp = time.time
         self._type = CompressedImage if topic.endswith("/compressed") else Image
         reliability = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
-        self._node, self._publisher = (
-            node,
-            node.create_publisher(self._type, topic, QoSProfile(depth=2, reliability=reliability)),
-        )
+        self._node = node
+        self._publisher = node.create_publisher(self._type, topic, QoSProfile(depth=2, reliability=reliability))
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._publish, args=(1 / rate,), daemon=True)
         self._thread.start()
@@ -156,6 +157,11 @@ class Cabin:
         self._programs.append(Program(command, self.folder / f"program_{len(self._programs)}.log", environment))
         return self._programs[-1]
 
+    def doctor(self, config, *options):
+        """Its exit status and output."""
+        doctor = self.start(*DBM, "doctor", "--config", config, "--seconds", 1.5, *options)
+        return doctor.process.wait(2 * PATIENCE), doctor.output
+
     def run_nodes(self, config, *options, environment=None):
         """`dbm run`, listened to."""
         self.listen()
@@ -176,6 +182,9 @@ class Cabin:
 
     def next_alert(self, **fields):
         return self._next(self.alerts, f"an alert with {fields}", lambda alert: _has(alert, fields))
+
+    def next_prediction(self, **fields):
+        return self._next(self.predictions, f"a prediction with {fields}", lambda each: _has(each, fields))
 
     def next_diagnostic(self, name, text=""):
         return self._next(self.diagnostics[name], f"'{text}' in '{name}'", lambda status: text in status.message)

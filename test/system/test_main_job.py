@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
-from support.bags import write_bag, write_config
-from support.system import DBM, DistractionAlert, DriverState, changes, seconds, wait_until
+from support.bags import write_bag
+from support.system import DBM, DistractionAlert, DriverState, changes, seconds
 
 DRIVE = [("normal_driving", 2), ("texting_right", 5), ("normal_driving", 4)]
 needs_ros2 = pytest.mark.skipif(not shutil.which("ros2"), reason="needs the ros2 command and launch_ros")
@@ -27,8 +27,8 @@ def assert_the_drive_was_seen(cabin):
     assert any(state.availability == DriverState.AVAILABILITY_FULL for state in cabin.states)
 
 
-def test_dbm_run_warns_of_texting_and_ends_cleanly(cabin, colour_model, tmp_path):
-    nodes = cabin.run_nodes(write_config(tmp_path / "cabin.yaml", model=colour_model))
+def test_dbm_run_warns_of_texting_and_ends_cleanly(cabin, config, tmp_path):
+    nodes = cabin.run_nodes(config(view_timeout=3))
     cabin.start(*DBM, "play", write_bag(tmp_path / "bag", DRIVE), "--wait", "30")
 
     assert_the_drive_was_seen(cabin)
@@ -40,23 +40,25 @@ def test_dbm_run_warns_of_texting_and_ends_cleanly(cabin, colour_model, tmp_path
 
 
 @needs_ros2
-def test_ros2_launch_plays_a_bag_on_its_clock_and_respawns(cabin, colour_model, tmp_path):
+def test_ros2_launch_plays_a_bag_on_its_clock_and_respawns(cabin, config, colour_model, tmp_path):
     cabin.listen("/car")
     arguments = [f"model:={colour_model}", f"bag:={write_bag(tmp_path / 'bag', DRIVE)}", "namespace:=car"]
+    arguments.append(f"config:={config(model='replaced', view_timeout=3)}")
     launch = cabin.start("ros2", "launch", "dbm_perception", "cabin.launch.py", *arguments, "use_sim_time:=true")
 
     assert_the_drive_was_seen(cabin)
     killed = launch.node("view_classifier")
     killed.send_signal(signal.SIGKILL)
-    wait_until(lambda: launch.output.count("Classifying side, front") == 2, "the respawn")
+    launch.wait_for("Classifying side, front", times=2)
     assert launch.interrupt() == 0
     assert "Traceback" not in launch.output
 
 
 @needs_ros2
-def test_ros2_launch_stops_on_a_bad_model_before_it_spawns(cabin, tmp_path):
-    launch = cabin.start("ros2", "launch", "dbm_perception", "cabin.launch.py", f"model:={tmp_path}/missing")
+@pytest.mark.parametrize(("argument", "cause"), [("model:=missing", "no such folder"), ("namespace:=my-car", "my-car")])
+def test_ros2_launch_stops_on_a_bad_argument_before_it_spawns(cabin, config, argument, cause):
+    launch = cabin.start("ros2", "launch", "dbm_perception", "cabin.launch.py", f"config:={config()}", argument)
 
     assert launch.process.wait(60) != 0
-    assert "missing: there is no such folder" in launch.output
+    assert cause in launch.output
     assert "process started" not in launch.output

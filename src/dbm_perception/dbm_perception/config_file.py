@@ -1,12 +1,15 @@
 """One ROS parameter file, read and checked for all the nodes before any of them starts."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dbm_perception.errors import DbmError
+from pydantic import TypeAdapter, ValidationError
+
+from dbm_perception.errors import DbmError, first_problem
 from dbm_perception.model.folder import ModelFolder
 from dbm_perception.settings import Settings, flatten
 from dbm_perception.yaml_file import read_yaml
@@ -59,11 +62,18 @@ def _resolved(parameters: dict[str, Any], folder: Path) -> dict[str, Any]:
     }
 
 
+def _use_sim_time(value: Any) -> bool:
+    try:
+        return TypeAdapter(bool).validate_python(value)
+    except ValidationError as error:
+        raise DbmError(f"parameter use_sim_time: {first_problem(error)}") from error
+
+
 def _parse(path: Path, content: Mapping[str, Any], overrides: dict[str, Any]) -> CabinConfig:
     sections = _node_sections(content)
     for node, _ in sections:
-        if node not in (*_EVERY_NODE, MONITOR) and not node.startswith(CLASSIFIER):
-            raise DbmError(f"unknown node '{node}': use `/**`, `{MONITOR}`, or a name that starts with `{CLASSIFIER}`")
+        if node not in (*_EVERY_NODE, MONITOR) and not re.fullmatch(rf"{CLASSIFIER}(_?[A-Za-z0-9])*", node):
+            raise DbmError(f"unknown node '{node}': use `/**`, `{MONITOR}`, `{CLASSIFIER}` or `{CLASSIFIER}_<name>`")
 
     def parameters(node: str) -> dict[str, Any]:
         applying = [block for names in (_EVERY_NODE, (node,)) for name, block in sections if name in names]
@@ -73,10 +83,10 @@ def _parse(path: Path, content: Mapping[str, Any], overrides: dict[str, Any]) ->
     config = CabinConfig(
         Settings.from_flat(parameters(MONITOR)),
         {name: Settings.from_flat(parameters(name)) for name in names},
-        parameters(MONITOR).get("use_sim_time") is True,
+        _use_sim_time(parameters(MONITOR).get("use_sim_time", False)),
     )
     served = [camera for settings in config.classifiers.values() for camera in settings.cameras]
-    for camera in {*served, *config.monitor.cameras}:
+    for camera in (*served, *config.monitor.cameras):
         if camera not in config.monitor.cameras:
             raise DbmError(f"camera '{camera}' is classified, but is not among the monitor's `cameras`")
         if served.count(camera) != 1:

@@ -14,7 +14,7 @@ class BadFrameError(DbmError):
 def first_problem(error: ValidationError) -> str:
     """The first finding of a schema check, as `dotted.name: what is wrong`."""
     problem = error.errors()[0]
-    name = ".".join(str(part) for part in problem["loc"])
+    name = ".".join(str(part) for part in problem["loc"] if part != "[key]")
     message = problem["msg"].removeprefix("Value error, ")
     if not isinstance(problem["input"], (dict, bytes)):
         message += f" (got {problem['input']!r})"

@@ -10,6 +10,7 @@ from typing import Any
 from dbm_perception.config_file import CLASSIFIER, MONITOR, CabinConfig
 from dbm_perception.dds_profile import profile_environment
 from dbm_perception.errors import DbmError
+from dbm_perception.preflight import require_runnable
 
 RESPAWN_DELAY = 0.2
 
@@ -45,12 +46,10 @@ def plan_nodes(config: CabinConfig, only: Sequence[str] = (), use_sim_time: bool
         if name not in nodes:
             raise DbmError(f"there is no node '{name}' in this configuration (it has {', '.join(nodes)})")
     plans = []
-    for name in only or nodes:
+    for name in dict.fromkeys(only or nodes):
         settings, executable = nodes[name], MONITOR if name == MONITOR else CLASSIFIER
-        if executable == CLASSIFIER and settings.backend == "edgetpu":
-            from dbm_perception.pipeline import open_pipelines  # LiteRT is too heavy for every launch
-
-            open_pipelines(settings)[0].close()  # fail here, once, and not in a node that is respawned for ever
+        if executable == CLASSIFIER:
+            require_runnable(settings)
         publishes_pictures = executable == CLASSIFIER and settings.debug_image
         parameters = settings.to_flat(only_given=True) | {"use_sim_time": use_sim_time or config.use_sim_time}
         plans.append(NodePlan(executable, name, parameters, profile_environment() if publishes_pictures else {}))

@@ -7,7 +7,7 @@ import numpy as np
 
 from dbm_perception.arrays import Array
 from dbm_perception.camera.picture import Frame, picture_from_frame
-from dbm_perception.errors import BadFrameError, one_line
+from dbm_perception.errors import BadFrameError, DbmError, one_line
 from dbm_perception.model.backend import Backend
 from dbm_perception.model.classifier import Classifier
 from dbm_perception.model.folder import ModelFolder
@@ -20,7 +20,7 @@ class CameraPipeline:
     def __init__(self, settings: Settings, camera: str, classifier: Classifier) -> None:
         self._classifier = classifier
         self.manifest = classifier.manifest
-        self._frozen_after = settings.view_timeout
+        self._frozen_after = settings.frozen_after
         self._framing = settings.camera[camera]
         self._previous, self._changed_at = Prediction(Status.NO_FRAMES), 0.0
         self.picture: Array | None = None
@@ -49,7 +49,11 @@ def open_pipelines(settings: Settings) -> tuple[Backend, dict[str, CameraPipelin
     """A pipeline for each camera of one classifier, and the backend that they share."""
     folders = {path: ModelFolder.open(path) for path in map(settings.model_for, settings.cameras)}
     backend = Backend(list(folders.values()), settings.backend, settings.tpu_device)
-    classifiers = {path: backend.classifier(folder, settings.wheel_side) for path, folder in folders.items()}
+    try:
+        classifiers = {path: backend.classifier(folder, settings.wheel_side) for path, folder in folders.items()}
+    except DbmError:
+        backend.close()
+        raise
     return backend, {
         camera: CameraPipeline(settings, camera, classifiers[settings.model_for(camera)]) for camera in settings.cameras
     }

@@ -14,7 +14,10 @@ from dbm_perception.monitor.settings import AlertSettings, DecisionSettings, Sec
 from dbm_perception.section import OptionalTopic, Section, Topic
 
 MAX_CAMERAS = 16
+# Cameras and actions become parts of parameter names, and ROS takes no others there.
 CameraName: TypeAlias = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*$")]
+_ActionName: TypeAlias = CameraName
+_REPEAT_GRACE = 0.5
 _ROS_OWN_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
 
@@ -44,7 +47,7 @@ class InhibitSettings(Section):
 class Settings(Section):
     cameras: tuple[CameraName, ...] = Field(min_length=1, max_length=MAX_CAMERAS)
     """The cameras in use. Each has a `camera.<name>` block."""
-    camera: dict[str, CameraSettings] = Field(default_factory=dict)
+    camera: dict[CameraName, CameraSettings] = Field(default_factory=dict)
     model: str = ""
     """A model folder; in a file, relative to that file. Empty: the bundled model."""
     backend: Literal["auto", "edgetpu", "cpu"] = "auto"
@@ -53,10 +56,10 @@ class Settings(Section):
     """`usb`, `pci`, `usb:N`, `pci:N` or `:N`. Empty: the first that is free."""
     wheel_side: WheelSide = "left"
     """Of this vehicle."""
-    kinds: dict[str, Kind] = Field(default_factory=dict)
-    """Gives an action another kind than the model does."""
+    kinds: dict[_ActionName, Kind] = Field(default_factory=dict)
+    """Gives an action another kind than the model does: `attentive`, `eyes_off_road`, `hands_busy` or `drowsy`."""
     view_timeout: float = Field(0.7, ge=0.1, le=5)
-    """A view with no new frame for this many seconds is left out."""
+    """A view with no frame for this many seconds is left out. One that repeats a frame gets 0.5 s more."""
     max_delay_growth: Seconds = 1.0
     """A view whose frames arrive this many seconds later than they used to is left out."""
     hang_timeout: float = Field(1.5, ge=0.5, le=3600)
@@ -100,6 +103,11 @@ class Settings(Section):
         values = flatten(self.model_dump(mode="json", exclude_unset=only_given))
         return {name: value for name, value in values.items() if value != []}
 
+    @property
+    def frozen_after(self) -> float:
+        """Longer than `view_timeout`, as bags of stills and rate converters hold a picture for up to a second."""
+        return self.view_timeout + _REPEAT_GRACE
+
     def model_for(self, camera: str) -> str:
         return self.camera[camera].model or self.model
 
@@ -135,6 +143,9 @@ def parameter_names(key: str = "<name>") -> list[str]:
 
 def _require_known(name: str) -> None:
     known = parameter_names([*name.split("."), "<name>"][1])
+    if within := [each for each in known if each.startswith(f"{name}.")]:
+        example = next((each for each in within if each.endswith(".topic")), within[0])
+        raise DbmError(f"parameter {name} must be a block of `name: value` lines, such as {example}")
     if name not in known:
         hint = "".join(f"; did you mean '{close}'?" for close in get_close_matches(name.lower(), known, n=1))
         raise DbmError(f"unknown parameter '{name}'{hint}")

@@ -14,7 +14,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
         content = YAML(typ="safe", pure=True).load(path)
     except OSError as error:
         raise DbmError(f"{path}: {error.strerror}") from error
-    except YAMLError as error:
+    except (YAMLError, ValueError) as error:  # the second for 2024-13-45
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
         raise DbmError(f"{place}: not valid YAML: {getattr(error, 'problem', None) or one_line(error)}") from error

@@ -10,6 +10,7 @@ from launch_ros.actions import Node
 from dbm_perception.config_file import load_config
 from dbm_perception.errors import DbmError
 from dbm_perception.launch_plan import RESPAWN_DELAY, plan_nodes, player_command
+from dbm_perception.ros.arguments import check_ros_arguments
 
 ARGUMENTS = {
     "config": ("", "Parameter file. Default: the package's cabin.yaml."),
@@ -24,6 +25,7 @@ ARGUMENTS = {
 def processes(context: LaunchContext) -> list[Action]:
     given = {name: context.launch_configurations[name] for name in ARGUMENTS}
     config = load_config(given["config"], given["model"])
+    check_ros_arguments(["-r", f"__ns:=/{given['namespace'].strip('/')}"])
     use_sim_time = IfCondition(given["use_sim_time"]).evaluate(context) or config.use_sim_time
     actions: list[Action] = [
         Node(

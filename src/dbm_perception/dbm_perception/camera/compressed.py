@@ -5,16 +5,18 @@ from typing import Any, Protocol
 
 import cv2
 import numpy as np
+from PIL.Image import DecompressionBombError
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 
 from dbm_perception.arrays import Array, Size
 from dbm_perception.camera.encodings import LAYOUTS, pixels_to_rgb
 from dbm_perception.camera.framing import Framing
-from dbm_perception.camera.geometry import check_size
+from dbm_perception.camera.geometry import MAX_PIXELS, check_size
 from dbm_perception.errors import BadFrameError
 
 _JPEG_START, _JPEG_SCAN, _JPEG_END = b"\xff\xd8", b"\xff\xda", b"\xff\xd9"
+_JPEG_FILLING = 128
 _PNG_START = b"\x89PNG"
 _REDUCTIONS = {8: cv2.IMREAD_REDUCED_COLOR_8, 4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2}
 _ENCODING_BY_CHANNELS = {1: "mono8", 3: "bgr8", 4: "bgra8"}
@@ -34,6 +36,8 @@ def _claimed_size(data: bytes) -> Size:
     reader = JpegImageFile if data.startswith(_JPEG_START) else PngImageFile
     try:
         return reader(io.BytesIO(data)).size
+    except DecompressionBombError as error:
+        raise BadFrameError(f"the picture is far past the limit of {MAX_PIXELS:,} pixels") from error
     except (SyntaxError, OSError, ValueError) as error:
         raise BadFrameError(f"the picture's header is damaged: {error}") from error
 
@@ -50,6 +54,11 @@ def _jpeg_flags(claimed: Size, framing: Framing, size: Size) -> int:
     spare = min(claimed[0] * (right - left) / size[0], claimed[1] * (bottom - top) / size[1])
     flags = next((flags for factor, flags in _REDUCTIONS.items() if factor <= spare), cv2.IMREAD_COLOR)
     return flags | cv2.IMREAD_IGNORE_ORIENTATION
+
+
+def _ends_in_filling(pixels: Array) -> bool:
+    """A USB camera may lose a frame's lower part and still send its end marker."""
+    return bool((pixels[-1] == _JPEG_FILLING).all() and (pixels[0] != _JPEG_FILLING).any())
 
 
 def compressed_to_rgb(data: bytes, format_string: str, framing: Framing, size: Size) -> Array:
@@ -69,6 +78,8 @@ def compressed_to_rgb(data: bytes, format_string: str, framing: Framing, size: S
     pixels = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     if pixels is None:
         raise BadFrameError("the picture is damaged or cut off")
+    if data.startswith(_JPEG_START) and _ends_in_filling(pixels):
+        raise BadFrameError("the JPEG is cut off")
     pixels = np.atleast_3d(pixels)
     channels = pixels.shape[2]
     # Colour is taken from the file itself: a JPEG or PNG says which channel is red, whatever `format` claims.

@@ -29,7 +29,7 @@ class CameraStatistics:
 
     def __init__(self, camera: str, timeout: float, steady: float) -> None:
         self._camera, self._timeout = camera, timeout
-        self._counts = Counter(dict.fromkeys(("received", "dropped", "processed", "bad", "lost"), 0))
+        self._counts = Counter(dict.fromkeys(("received", "dropped", "processed", "usable", "bad", "lost"), 0))
         self._reported, self._reported_at = self._counts.copy(), steady
         self._last_arrival = -math.inf
         self._last, self._last_bad = Prediction(Status.OK), ""
@@ -43,6 +43,7 @@ class CameraStatistics:
     def processed(self, prediction: Prediction, since_arrival: float, since_stamp: float) -> None:
         self._last, self._delay, self._stamp_delay = prediction, since_arrival, since_stamp
         self._counts["processed"] += 1
+        self._counts["usable"] += prediction.status == Status.OK
         if prediction.status == Status.BAD_FRAME:
             self._counts["bad"] += 1
             self._last_bad = prediction.detail
@@ -80,7 +81,8 @@ class CameraStatistics:
     def _verdict(self, recent: "Counter[str]") -> tuple[Severity, str]:
         last, received = self._last, max(recent["received"], 1)
         if last.status != Status.OK:
-            severity = Severity.WARN if last.status == Status.UNFAMILIAR else Severity.ERROR
+            # A vehicle may stop on an error, so one odd frame among good ones is none.
+            severity = Severity.WARN if recent["usable"] or last.status == Status.UNFAMILIAR else Severity.ERROR
             return severity, f"{last.status.label}: {last.detail}"
         if recent["bad"]:
             return Severity.WARN, f"{recent['bad']} bad frames dropped: {self._last_bad}"

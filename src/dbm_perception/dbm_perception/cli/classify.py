@@ -24,7 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--wheel-side", choices=("left", "right"), default="left", help="of the vehicle in the pictures"
     )
-    parser.epilog = "A file that cannot be read gets the status bad_frame, and the exit status is then 1."
+    parser.epilog = (
+        "A file that cannot be read gets the status bad_frame, and the exit status is then 1. "
+        "Where nothing can be seen, the action is empty and all probabilities are equal."
+    )
 
 
 def _record(path: str, classifier: Classifier) -> dict[str, Any]:
@@ -32,11 +35,10 @@ def _record(path: str, classifier: Classifier) -> dict[str, Any]:
         prediction = classifier.classify(picture_from_file(Path(path), classifier.manifest.preprocessing.size))
     except BadFrameError as error:
         prediction = Prediction(Status.BAD_FRAME, detail=str(error))
-    values = [] if prediction.probabilities is None else prediction.probabilities.tolist()
-    probabilities = {
-        action: round(value, 6) for action, value in zip(classifier.manifest.actions, values, strict=False)
-    }
-    action = max(probabilities, key=probabilities.__getitem__, default="")
+    actions, seen = list(classifier.manifest.actions), prediction.probabilities
+    values = [1 / len(actions)] * len(actions) if seen is None else seen.tolist()
+    probabilities = {action: round(value, 6) for action, value in zip(actions, values, strict=True)}
+    action = "" if seen is None else actions[int(seen.argmax())]
     return {
         "path": path,
         "status": prediction.status.label,

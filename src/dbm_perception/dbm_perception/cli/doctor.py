@@ -34,6 +34,8 @@ def _backend_findings(config: CabinConfig) -> Iterator[Finding]:
     for settings in config.classifiers.values():
         try:
             backend, _ = open_pipelines(settings)
+            if isinstance(backend.fallback, DeviceBusyError):
+                raise backend.fallback
         except DeviceBusyError as busy:
             yield Finding("backend", Severity.OK, f"{busy}, as it should be while the classifier runs")
         except DbmError as error:

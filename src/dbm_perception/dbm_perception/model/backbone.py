@@ -67,3 +67,7 @@ class Backbone:
         if self._output_scale:
             features = (features.astype(np.float32) - self._output_zero_point) * self._output_scale
         return features
+
+    def close(self) -> None:
+        """Let go of the interpreter and its delegate, whoever still holds this object."""
+        del self._input, self._interpreter

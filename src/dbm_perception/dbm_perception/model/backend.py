@@ -25,7 +25,8 @@ class Backend:
         self._backbones: dict[str, Backbone] = {}
         self._tpu: EdgeTpu | None = None
         self._cpu_runtime = installed_runtimes()[0]
-        self._fallback_reason = ""
+        self.fallback: DbmError | None = None
+        """Why `auto` did not take the Edge TPU."""
         if choice != "cpu":
             try:
                 names = [_compiled_name(folder) for folder in folders]
@@ -33,13 +34,13 @@ class Backend:
             except DbmError as error:
                 if choice == "edgetpu":
                     raise type(error)(f"backend edgetpu: {error}") from error
-                self._fallback_reason = str(error)
+                self.fallback = error
 
     def finding(self) -> Finding:
         if self._tpu:
             values = {"backend": "edgetpu", "device": self._tpu.device, "runtime": self._tpu.runtime}
             return Finding("backend", Severity.OK, f"the Edge TPU {self._tpu.device}", values)
-        reason = f", not an Edge TPU: {self._fallback_reason}" if self._fallback_reason else ""
+        reason = f", not an Edge TPU: {self.fallback}" if self.fallback else ""
         return Finding("backend", Severity.OK, f"the CPU{reason}", {"backend": "cpu", "runtime": self._cpu_runtime})
 
     def classifier(self, folder: ModelFolder, wheel_side: WheelSide = "left") -> Classifier:
@@ -49,11 +50,16 @@ class Backend:
         key = f"{manifest.checksums.get(name)} {manifest.preprocessing}"
         if key not in self._backbones:
             load = self._tpu.backbone if self._tpu else Backbone
-            self._backbones[key] = load(folder.read(name), manifest.preprocessing)
+            content = folder.read(name)
+            try:
+                self._backbones[key] = load(content, manifest.preprocessing)
+            except DbmError as error:
+                raise DbmError(f"model {folder.path}: {error}") from error
         return Classifier(folder, precision, self._backbones[key], wheel_side)
 
     def close(self) -> None:
-        self._backbones.clear()
+        while self._backbones:
+            self._backbones.popitem()[1].close()
         if self._tpu:
             self._tpu.close()
             self._tpu = None

@@ -5,6 +5,7 @@ import numpy as np
 
 from dbm_perception.arrays import Array
 from dbm_perception.camera.health import blockage
+from dbm_perception.errors import DbmError, one_line
 from dbm_perception.model.actions import mirrored_order
 from dbm_perception.model.backbone import Backbone
 from dbm_perception.model.folder import ModelFolder
@@ -21,12 +22,19 @@ class Classifier:
         # A cabin with the wheel on the other side is the model's own in a mirror, with left and right swapped.
         other_side = wheel_side != self.manifest.wheel_side
         self._mirrored_order = mirrored_order(list(self.manifest.actions)) if other_side else None
+        # A trial, which also spares the first frame the slow first inference.
+        width, height = self.manifest.preprocessing.size
+        try:
+            self._run(np.full((height, width, 3), 128, np.uint8))
+        except (ValueError, RuntimeError) as error:
+            raise DbmError(f"model {folder.path} does not run: {one_line(error)}") from error
 
     def classify(self, picture: Array) -> Prediction:
         """For an RGB picture of the model's input size."""
         problem = blockage(picture)
-        if problem:
-            return Prediction(Status.BLOCKED, detail=problem)
+        return Prediction(Status.BLOCKED, detail=problem) if problem else self._run(picture)
+
+    def _run(self, picture: Array) -> Prediction:
         features = self._backbone.features(cv2.flip(picture, 1) if self._mirrored_order else picture)
         with np.errstate(all="ignore"):
             probabilities, temperature = self._heads.predict(features)
@@ -36,9 +44,5 @@ class Classifier:
             probabilities = probabilities[self._mirrored_order]
         if self._heads.gate.accepts(features):
             return Prediction(Status.OK, probabilities, float(temperature))
-        return Prediction(
-            Status.UNFAMILIAR,
-            probabilities,
-            float(temperature),
-            "the picture is unlike any that the model knows",
-        )
+        detail = "the picture is unlike any that the model knows"
+        return Prediction(Status.UNFAMILIAR, probabilities, float(temperature), detail)

@@ -60,8 +60,11 @@ def _lock_one(wanted: str) -> tuple[str, int]:
         raise DbmError(f"no Edge TPU matches '{wanted or 'any'}' (attached: {', '.join(attached) or 'none'})")
     for device in candidates:
         path = Path(tempfile.gettempdir()) / f"dbm-edgetpu-{device.replace(':', '')}.lock"
-        # Linux refuses O_CREAT on another user's file in /tmp, even where it exists.
-        lock = os.open(path, os.O_RDONLY if path.exists() else os.O_RDONLY | os.O_CREAT, 0o644)
+        try:
+            # Linux refuses O_CREAT on another user's file in /tmp, even where it exists.
+            lock = os.open(path, os.O_RDONLY if path.exists() else os.O_RDONLY | os.O_CREAT, 0o644)
+        except OSError as error:
+            raise DbmError(f"Edge TPU {device} cannot be locked: {path}: {error.strerror}") from error
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             return device, lock
@@ -112,7 +115,7 @@ class EdgeTpu:
         return Backbone(compiled_model, preprocessing, self.runtime, [self._delegate])
 
     def close(self) -> None:
-        """Give the device back. Its backbones must be dropped first."""
+        """Give the device back. Its backbones must be closed first."""
         self._delegate = None
         os.close(self._lock)
 

@@ -38,7 +38,7 @@ class ModelFolder:
             content = json.loads(file.read_bytes())
             version = content["format_version"]
             if version != FORMAT_VERSION:
-                raise DbmError(f"model {folder}: format version {version} needs a newer DBM (this one reads 1)")
+                raise DbmError(f"model {folder}: format version {version!r} needs a newer DBM (this one reads 1)")
             return cls(folder, ModelManifest.model_validate(content))
         except ValidationError as error:
             raise DbmError(f"{file} is corrupt: {first_problem(error)}") from error
@@ -63,9 +63,9 @@ class ModelFolder:
         try:
             with np.load(io.BytesIO(self.read(name)), allow_pickle=False) as arrays:
                 heads = Heads.from_arrays(dict(arrays))
-        except (ValueError, TypeError, OSError, zipfile.BadZipFile) as error:
+        except (ValueError, TypeError, OSError, EOFError, zipfile.BadZipFile) as error:
             raise DbmError(f"model {self.path}: {name} is corrupt: {one_line(error)}") from error
-        outputs, actions = len(heads.action.action_bias), len(self.manifest.actions)
+        outputs, actions = heads.action.action_bias.size, len(self.manifest.actions)
         if outputs != actions:
             raise DbmError(f"model {self.path}: {name} has {outputs} outputs for {actions} actions")
         return heads

@@ -32,4 +32,4 @@ class Observation:
     lag: float = 0.0
     """Seconds from the activity's onset until smoothing let it through."""
     ongoing: bool = True
-    """False while the newest frames already show something else, and only smoothing upholds the activity."""
+    """False while only smoothing, or a repeated frame, upholds the activity. No alert then begins or ends."""

@@ -12,7 +12,8 @@ from dbm_perception.monitor.settings import DecisionSettings
 
 _KINDS = list(Kind)
 _ATTENTIVE = _KINDS.index(Kind.ATTENTIVE)
-_MAX_LAG = 1.0
+_MAX_LAG = 4.0
+"""In time constants of the smoothing."""
 _LAG_DECAY = 4.0
 """A kind's lead is forgotten this much faster than it grew, so one odd frame does not move its onset far."""
 
@@ -47,18 +48,18 @@ class Decider:
             return Observation()
         weighted = fused * self._weights
         self._newest = np.array((fused, weighted / weighted.sum()))
-        self._leader = int((self._members @ weighted).argmax())
+        newest_by_kind = self._members @ self._newest[1]
+        self._leader = int(newest_by_kind.argmax())
         if self._smoothed is None or not self._settings.smoothing:
             self._smoothed = self._newest
         self._by_kind = (self._members @ self._smoothed[1]).tolist()
         kind = self._choose_kind()
         is_new, self._kind = kind != self._kind, kind
-        if kind is None:
-            return Observation()
         lag = max(0.0, self._leading_for[kind] - seconds) if is_new else 0.0
         action = int((self._smoothed[0] * self._members[kind]).argmax())
         confidence = float(self._smoothed[0, action])
-        return Observation(self._activities[action], self._actions[action], confidence, lag, self._leader == kind)
+        ongoing = self._leader == kind or bool(newest_by_kind[kind] >= self._settings.leave)
+        return Observation(self._activities[action], self._actions[action], confidence, lag, ongoing)
 
     def _age(self, seconds: float) -> None:
         if self._newest is None or self._smoothed is None:
@@ -71,19 +72,20 @@ class Decider:
         if self._settings.smoothing:
             kept = math.exp(-seconds / self._settings.smoothing)
             self._smoothed = self._newest + kept * (self._smoothed - self._newest)
+        longest = _MAX_LAG * self._settings.smoothing
         self._leading_for = [
-            min(_MAX_LAG, time + seconds) if kind == self._leader else max(0.0, time - seconds * _LAG_DECAY)
+            min(longest, time + seconds) if kind == self._leader else max(0.0, time - seconds * _LAG_DECAY)
             for kind, time in enumerate(self._leading_for)
         ]
 
-    def _choose_kind(self) -> int | None:
+    def _choose_kind(self) -> int:
         by_kind, settings = self._by_kind, self._settings
         best = max(range(len(_KINDS)), key=by_kind.__getitem__)
         if by_kind[best] >= settings.enter:
             return best
         if self._kind is not None and by_kind[self._kind] >= settings.leave:
             return self._kind
-        # No kind is sure. The likeliest still serves if it is at least clear which side of attentive we are on.
-        if by_kind[_ATTENTIVE] < settings.leave:
-            return max((kind for kind in range(len(_KINDS)) if kind != _ATTENTIVE), key=by_kind.__getitem__)
-        return _ATTENTIVE if by_kind[_ATTENTIVE] > 0.5 else None
+        # No kind is sure: attentive must outweigh all the others together, or the likeliest of those serves.
+        if by_kind[_ATTENTIVE] > max(0.5, settings.leave):
+            return _ATTENTIVE
+        return max((kind for kind in range(len(_KINDS)) if kind != _ATTENTIVE), key=by_kind.__getitem__)

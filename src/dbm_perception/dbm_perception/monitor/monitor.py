@@ -20,7 +20,7 @@ from dbm_perception.monitor.fusion import MAX_FLATNESS, fuse
 from dbm_perception.monitor.outputs import Availability, Snapshot, State, ViewReport
 from dbm_perception.monitor.policy import AlertPolicy
 from dbm_perception.monitor.speed import Speedometer
-from dbm_perception.monitor.views import View
+from dbm_perception.monitor.views import Sight, View
 from dbm_perception.settings import Settings
 from dbm_perception.status import Status
 
@@ -41,10 +41,7 @@ class Monitor:
 
     def _reset(self) -> None:
         settings = self._settings
-        self._views = {
-            camera: View(len(self._actions), settings.view_timeout, settings.max_delay_growth)
-            for camera in settings.cameras
-        }
+        self._views = {camera: View(len(self._actions), settings) for camera in settings.cameras}
         self._decider = Decider(self.kinds, settings.decision)
         self._states = StateTracker(settings.decision, settings.alerts.gap)
         self._policy = AlertPolicy(settings.alerts)
@@ -53,7 +50,7 @@ class Monitor:
         self, camera: str, prediction: Prediction, stamp: int, now: float, steady: float, actions_id: str = ""
     ) -> None:
         """Take one of the configured cameras' predictions. `stamp` is the frame's, in nanoseconds."""
-        if actions_id and actions_id != self._actions_id:
+        if actions_id and actions_id != self._actions_id and prediction.status != Status.NO_FRAMES:
             prediction = Prediction(Status.WRONG_MODEL)
         self._views[camera].observe(prediction, stamp, now, steady)
 
@@ -74,21 +71,23 @@ class Monitor:
         tick = self._clock.tick(now, steady)
         if tick.jumped:
             self._reset()
-        reports = [self._report(camera, view, steady) for camera, view in self._views.items()]
-        usable = (
-            [] if tick.stalled else [self._views[report.camera] for report in reports if report.status == Status.OK]
-        )
-        fused = fuse(np.array([view.probabilities for view in usable]), self._pooling) if usable else None
+        sights = {camera: view.sight(steady) for camera, view in self._views.items()}
+        reports = [self._report(camera, sight, steady) for camera, sight in sights.items()]
+        usable = [sight for sight in sights.values() if sight.status == Status.OK and not tick.stalled]
+        newest = max(usable, key=lambda sight: sight.arrival, default=None)
+        fused = fuse(np.array([sight.probabilities for sight in usable]), self._pooling) if usable else None
         # The evidence is tested before attentive driving is given its weight, or doubt would read as attention.
         evidence: Array | None = fused if fused is not None and flatness(fused) <= MAX_FLATNESS else None
         seen = self._decider.update(evidence, tick.seconds)
+        if newest and steady - newest.arrival > self._settings.view_timeout:
+            seen.ongoing = False
         state = self._states.update(tick.seconds, seen)
         band, inhibited = self._speedometer.band(steady), steady < self._inhibited_until
         kinds = self._decider.kind_probabilities()
         distraction = [kinds[kind] for kind in (Kind.EYES_OFF_ROAD, Kind.HANDS_BUSY) if not math.isnan(kinds[kind])]
         return Snapshot(
             time=now,
-            frame_stamp=min(usable, key=lambda view: view.age(steady)).stamp if usable else 0,
+            frame_stamp=newest.stamp if newest else 0,
             state=state,
             reason=_why_unknown(tick.stalled, reports) if state == State.UNKNOWN else "",
             availability=Availability(bool(usable) + (len(usable) == len(reports))),
@@ -105,12 +104,12 @@ class Monitor:
             clock_stalled=tick.stalled,
         )
 
-    def _report(self, camera: str, view: View, steady: float) -> ViewReport:
-        status = view.status(steady)
-        if view.probabilities is None or status in (Status.NO_FRAMES, Status.FROZEN):
-            return ViewReport(camera, status, "", 0.0, view.age(steady))
-        best = int(view.probabilities.argmax())
-        return ViewReport(camera, status, self._actions[best], float(view.probabilities[best]), view.age(steady))
+    def _report(self, camera: str, sight: Sight, steady: float) -> ViewReport:
+        age = steady - sight.arrival
+        if sight.probabilities is None:
+            return ViewReport(camera, sight.status, "", 0.0, age)
+        best = int(sight.probabilities.argmax())
+        return ViewReport(camera, sight.status, self._actions[best], float(sight.probabilities[best]), age)
 
 
 def _why_unknown(clock_stalled: bool, reports: list[ViewReport]) -> str:

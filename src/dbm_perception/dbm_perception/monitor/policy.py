@@ -20,6 +20,7 @@ LEVELS = {
 }
 _WARNINGS = [cause for cause, level in LEVELS.items() if level >= Level.WARNING]
 _LOOKING_AWAY = (Activity.EYES_OFF_ROAD, Activity.SIDE_GLANCE)
+_EYES_OFF_ROAD = (*_LOOKING_AWAY, Activity.SLEEPING)
 _EYES_ON_ROAD = (Activity.ATTENTIVE, Activity.HANDS_BUSY)
 
 
@@ -28,10 +29,10 @@ def impossible_causes(actions: Mapping[str, Kind]) -> list[Cause]:
     visible = {activity_of(action, kind) for action, kind in actions.items()}
     needs = {
         Cause.LONG_DISTRACTION: _LOOKING_AWAY,
-        Cause.REPEATED_DISTRACTION: _LOOKING_AWAY,
+        Cause.REPEATED_DISTRACTION: _EYES_OFF_ROAD,
         Cause.HANDS_BUSY: (Activity.HANDS_BUSY,),
         Cause.SLEEP: (Activity.SLEEPING,),
-        Cause.UNRESPONSIVE: (*_LOOKING_AWAY, Activity.SLEEPING),
+        Cause.UNRESPONSIVE: _EYES_OFF_ROAD,
     }
     return [cause for cause, activities in needs.items() if visible.isdisjoint(activities)]
 
@@ -52,7 +53,7 @@ class AlertPolicy:
         # Unknown time pauses the driver's timers: it neither escalates a warning nor ends one.
         if seen.activity != Activity.UNKNOWN:
             self._count_driver(seconds, seen, band, excused=inhibited and seen.activity == Activity.SIDE_GLANCE)
-        self._end_alerts(band)
+        self._end_alerts(seen, band)
         for cause, elapsed in self._due(seen, band, inhibited).items():
             if cause not in self._active:
                 self._active[cause] = Alert(LEVELS[cause], cause, (), seen.action, seen.confidence, now - elapsed)
@@ -67,7 +68,7 @@ class AlertPolicy:
     def _count_driver(self, seconds: float, seen: Observation, band: Band, excused: bool) -> None:
         activity = seen.activity
         asleep = activity == Activity.SLEEPING
-        eyes_off = asleep or activity in _LOOKING_AWAY
+        eyes_off = activity in _EYES_OFF_ROAD
         eyes_off_counts = eyes_off and band >= Band.TOWN and not excused
         sleep_counts = asleep and band > Band.STANDSTILL
         checking_a_junction = activity == Activity.SIDE_GLANCE and band < Band.FAST
@@ -84,16 +85,17 @@ class AlertPolicy:
                 episode.extend(seconds, seen.lag)
             elif interrupted:
                 episode.interrupt(seconds)
-        self._eyes_off_window.advance(seconds, eyes_off_counts and not checking_a_junction)
+        self._eyes_off_window.advance(seconds, eyes_off_counts and not checking_a_junction, seen.lag)
         if (eyes_off_counts or sleep_counts) and any(cause in self._active for cause in _WARNINGS):
             self._ignoring_warning.extend(seconds)
 
-    def _end_alerts(self, band: Band) -> None:
+    def _end_alerts(self, seen: Observation, band: Band) -> None:
         limits = self._limits
         if band == Band.STANDSTILL:
             for episode in (self._eyes_off, self._asleep, self._hands_busy):
                 episode.reset()
-        if band == Band.STANDSTILL or self._eyes_on.lasted(limits.recovery):
+        recovered = seen.ongoing and seen.activity in _EYES_ON_ROAD and self._eyes_on.lasted(limits.recovery)
+        if band == Band.STANDSTILL or recovered:
             self._eyes_off_window.reset()
             self._ignoring_warning.reset()
             for cause in _WARNINGS:
@@ -116,16 +118,17 @@ class AlertPolicy:
         if not seen.ongoing:
             return due
         looking_away = activity == Activity.EYES_OFF_ROAD or (activity == Activity.SIDE_GLANCE and not inhibited)
-        if looking_away and band >= Band.TOWN:
-            if self._eyes_off.lasted(limits.long_distraction if band == Band.FAST else limits.long_distraction_town):
-                due[Cause.LONG_DISTRACTION] = self._eyes_off.seconds
-            if self._eyes_off_window.holds(limits.repeated_distraction):
-                due[Cause.REPEATED_DISTRACTION] = self._eyes_off.seconds
+        eyes_off = looking_away or activity == Activity.SLEEPING
+        too_long = limits.long_distraction if band == Band.FAST else limits.long_distraction_town
+        if looking_away and band >= Band.TOWN and self._eyes_off.lasted(too_long):
+            due[Cause.LONG_DISTRACTION] = self._eyes_off.seconds
+        if eyes_off and band >= Band.TOWN and self._eyes_off_window.holds(limits.repeated_distraction):
+            due[Cause.REPEATED_DISTRACTION] = self._eyes_off.seconds
         if activity == Activity.HANDS_BUSY and self._hands_busy.lasted(limits.hands_busy):
             due[Cause.HANDS_BUSY] = self._hands_busy.seconds
         if activity == Activity.SLEEPING and self._asleep.lasted(limits.sleep):
             due[Cause.SLEEP] = self._asleep.seconds
-        if (looking_away or activity == Activity.SLEEPING) and self._ignoring_warning.lasted(limits.unresponsive):
+        if eyes_off and self._ignoring_warning.lasted(limits.unresponsive):
             due[Cause.UNRESPONSIVE] = max(self._eyes_off.seconds, self._asleep.seconds)
         return due
 

@@ -22,7 +22,7 @@ class DecisionSettings(Section):
     yawns: int = Field(3, ge=2)
     """This many yawns within `yawn_window` make a yawning driver drowsy."""
     yawn_window: Seconds = 300.0
-    """Seconds."""
+    """Seconds in which `yawns` are counted."""
 
     @model_validator(mode="after")
     def _ordered(self) -> "DecisionSettings":
@@ -78,7 +78,7 @@ class AlertSettings(Section):
     recovery: Seconds = 2.0
     """Seconds of seen eyes on the road that end a warning and empty the window."""
     gap: float = Field(0.3, ge=0, le=5)
-    """An interruption shorter than this many seconds resets nothing."""
+    """An interruption shorter than this many seconds resets nothing, and leaves a view in use."""
     max_mute: Seconds = 600.0
     """The longest mute that the service grants, in seconds."""
 

@@ -12,6 +12,8 @@ from dbm_perception.monitor.settings import SpeedSettings
 USUAL_SPEED_FIELDS = ("twist.linear.x", "twist.twist.linear.x", "longitudinal_velocity", "linear.x", "data")
 """Of TwistStamped, Odometry, Autoware's VelocityReport, Twist, and a plain float."""
 _KMH_PER_MPS = 3.6
+_MAX_SPEED = 150.0
+"""In m/s. Beyond lies the huge number by which a vehicle bus says "invalid"."""
 
 
 class Band(IntEnum):
@@ -46,7 +48,7 @@ class Speedometer:
     def update(self, speed: float, now: float) -> None:
         """A speed in m/s; reversing counts as moving."""
         was_known = not math.isnan(self.speed(now))
-        self._speed, self._arrival = abs(speed) if math.isfinite(speed) else math.nan, now
+        self._speed, self._arrival = abs(speed) if abs(speed) <= _MAX_SPEED else math.nan, now
         settings = self._settings
         kmh = round(self._speed * _KMH_PER_MPS, 1)  # 13.88 m/s is meant as 50 km/h
         edges = {

@@ -38,12 +38,14 @@ class Window:
         self._now = 0.0
         self._spans: deque[list[float]] = deque()
 
-    def advance(self, seconds: float, happening: bool) -> None:
+    def advance(self, seconds: float, happening: bool, lag: float = 0.0) -> None:
+        """If it has just begun or ended, that was noticed `lag` seconds late."""
         start, self._now = self._now, self._now + seconds
-        if happening and self._spans and self._spans[-1][1] == start:
-            self._spans[-1][1] = self._now
+        last = self._spans[-1] if self._spans else None
+        if last and last[1] == start:
+            last[1] = self._now if happening else max(last[0], start - lag)
         elif happening:
-            self._spans.append([start, self._now])
+            self._spans.append([max(start - lag, last[1]) if last else start - lag, self._now])
         while self._spans and self._spans[0][1] <= self._now - self._length:
             self._spans.popleft()
 

@@ -1,0 +1,54 @@
+import pytest
+
+from dbm_perception.errors import DbmError
+from dbm_perception.settings import Settings
+
+SMALLEST = {"cameras": ["side"], "camera.side.topic": "/side"}
+
+
+def test_three_is_taken_for_three_point_zero_and_ros_s_own_parameters_are_passed_over():
+    settings = Settings.from_flat(SMALLEST | {"alerts.sleep": 3, "use_sim_time": True, "qos_overrides./a.depth": 1})
+    assert settings.to_flat(only_given=True) == SMALLEST | {"alerts.sleep": 3.0}
+    assert isinstance(settings.alerts.sleep, float)
+
+
+def test_the_flat_form_reads_back():
+    settings = Settings.from_flat(SMALLEST | {"kinds.yawning": "attentive", "camera.side.crop": [0, 0.5, 1, 1]})
+    assert Settings.from_flat(settings.to_flat()) == settings
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("alerts.slep", 3, "unknown parameter 'alerts.slep'; did you mean 'alerts.sleep'?"),
+        ("camera.side.rotate", 90, "did you mean 'camera.side.rotation'?"),
+        ("camera.side", "/side", "must be a block of `name: value` lines, such as camera.side.topic"),
+        ("alerts", None, "alerts must be a block"),
+        ("alerts.sleep", 0, "alerts.sleep: Input should be greater than 0"),
+        ("alerts.sleep", float("nan"), "alerts.sleep"),
+        ("alerts.sleep", True, "alerts.sleep: must not be true or false"),
+        ("alerts.sleep", "3 s", "alerts.sleep"),
+        ("alerts.window", 5, "repeated_distraction must not be more than window"),
+        ("decision.leave", 0.99, "leave must not be more than enter"),
+        ("speed.town_kmh", 60, "town_kmh must not be more than fast_kmh"),
+        ("camera.side.crop", [0, 0, 640, 480], "fractions of the frame"),
+        ("camera.side.crop", [0.5, 0, 0.5, 1], "camera.side.crop"),
+        ("camera.side.crop", [0, 1], "camera.side.crop"),
+        ("camera.side.rotation", 45, "camera.side.rotation"),
+        ("camera.side.topic", "/cabin/0/image raw", "must be a ROS topic name"),
+        ("camera.side.topic", "", "must be a ROS topic name"),
+        ("camera.rear-left.topic", "/rear", "camera.rear-left: "),
+        ("cameras", [], "cameras"),
+        ("cameras", "side", "cameras"),
+        ("cameras", ["side", "side"], "'side' is listed twice"),
+        ("cameras", ["side", "front"], "camera.front.topic is missing"),
+        ("backend", "gpu", "'auto', 'edgetpu' or 'cpu'"),
+        ("tpu_device", "usb0", "tpu_device"),
+        ("kinds.yawning", "tired", "kinds.yawning"),
+        ("kinds.on the phone", "hands_busy", "kinds.on the phone: "),
+    ],
+)
+def test_a_bad_parameter_is_named_in_one_line(name, value, cause):
+    with pytest.raises(DbmError, match=r"^[^\n]+$") as caught:
+        Settings.from_flat(SMALLEST | {name: value})
+    assert cause in str(caught.value)
