@@ -26,6 +26,11 @@ def test_without_drivers_all_rows_are_test_rows(touch, source, imported, capsys)
     assert len(imported("folders", "--action", "safe_driving=normal_driving", "--built-in-only").samples) == 1
 
 
+def test_names_in_any_script_stay_whole(touch, imported):
+    touch("ba\u0302iller/1.jpg", "किताब/1.jpg")
+    assert column(imported("folders"), "action") == ["b\u00e2iller", "किताब"]
+
+
 @pytest.mark.parametrize(("count", "sizes"), [(1, [0, 0, 1]), (2, [1, 1, 0]), (3, [1, 1, 1]), (11, [7, 2, 2])])
 def test_drivers_are_split_the_same_way_each_time(touch, imported, count, sizes):
     touch(*(f"P{driver}/Side/day/yawning/1.jpg" for driver in range(count)))

@@ -40,6 +40,7 @@ def test_a_spreadsheets_spelling_is_understood(source, touch):
     ("rows", "cause"),
     [
         ("a.jpg,x,side,P01,train\nb.jpg,x,side,p01,test", "line 3: driver 'p01' is in two splits"),
+        ("a.jpg,x,side,Zo\u00eb,train\nb.jpg,x,side,Zoe\u0308,test", "is in two splits"),
         ("a.jpg,x,side,p1,train\n./a.jpg,x,side,p2,test", "listed before with other values"),
         ("a.jpg,x,side,p1,holdout", "the split 'holdout'"),
         ("c.jpg,x,side,p1,test", "there is no file"),
@@ -48,7 +49,7 @@ def test_a_spreadsheets_spelling_is_understood(source, touch):
 )
 def test_bad_rows_are_refused(source, touch, rows, cause):
     touch("a.jpg", "b.jpg")
-    (source / "m.csv").write_text(HEADER + rows)
+    (source / "m.csv").write_text(HEADER + rows, encoding="utf-8")
     with pytest.raises(DbmError, match=cause):
         read_manifest(source / "m.csv")
 

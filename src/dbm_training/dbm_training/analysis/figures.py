@@ -65,7 +65,8 @@ def scatter_figure(embeddings: Mapping[str, Array], names: Array) -> str:
         axes = figure.add_subplot(1, len(embeddings), column, title=title, xticks=[], yticks=[])
         marks = [
             axes.scatter(
-                *points[names == name].T,
+                points[names == name, 0],
+                points[names == name, 1],
                 s=9,
                 color=f"C{index % 10}",
                 marker=_MARKERS[index // 10 % len(_MARKERS)],

@@ -5,7 +5,6 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
@@ -48,7 +47,7 @@ def run_for_logits(
     data: Dataset,
     splits: Sequence[Sequence[Sample]],
     mapping: LabelMapping,
-    stage: Literal["backbone", "disentangled"],
+    disentangled: bool,
 ) -> CalibrationData:
     """`splits` are the val and the test samples. The classifier to calibrate is the model after the mapping."""
 
@@ -57,7 +56,7 @@ def run_for_logits(
         outputs = model.run(kept, features_of=range(len(kept)))
         return Logits(
             mapping.summed_logits(outputs.logits),
-            outputs.features if stage == "backbone" else model.heads.action.disentangle(outputs.features),
+            model.heads.action.disentangle(outputs.features) if disentangled else outputs.features,
             mapping.labels(kept),
             np.array([sample.driver for sample in kept]),
             outputs.views,

@@ -33,7 +33,7 @@ def _calibration_data(arguments: argparse.Namespace) -> tuple[CalibrationData, d
     splits = [chosen_samples(data, split, mapping, arguments.max_frames) for split in ("val", "test")]
     stage = arguments.features or "disentangled"
     about = {**model.description(), "data": str(arguments.data), "features": stage}
-    return run_for_logits(model, data, splits, mapping, stage), about
+    return run_for_logits(model, data, splits, mapping, disentangled=stage == "disentangled"), about
 
 
 def _print_methods(groups: dict[str, Any]) -> None:

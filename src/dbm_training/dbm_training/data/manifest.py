@@ -4,6 +4,7 @@ import csv
 import os
 import sys
 import tempfile
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -63,8 +64,8 @@ class Dataset:
 
 
 def plain_name(text: str) -> str:
-    """Letter case and spaces tell no two names apart: `P01` in train and `p01` in test is a leak."""
-    return sys.intern("_".join(text.lower().split()))
+    """Letter case, spaces and Unicode forms tell no two names apart: `P01` in train and `p01` in test is a leak."""
+    return sys.intern("_".join(unicodedata.normalize("NFKC", text).lower().split()))
 
 
 def split_named(text: str, place: str) -> str:

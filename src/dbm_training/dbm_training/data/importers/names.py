@@ -1,13 +1,13 @@
 """Other data sets' names, as a manifest spells them."""
 
-import re
-import sys
+import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
 from dbm_perception.errors import DbmError
 from dbm_perception.model.actions import BUILT_IN_KINDS, NORMAL_DRIVING
+from dbm_training.data.manifest import plain_name
 
 # In the order of State Farm's folders c0 to c9, which AUC v2 and EZZ2021 share; with the folders of AUC v1.
 _TEN_CLASSES = (
@@ -30,10 +30,11 @@ TEN_CLASS_FOLDERS = {
 @cache
 def slug(text: str) -> str:
     """Lower-case words joined by `_`, so that no shell or spreadsheet reads a meaning into a name."""
-    name = re.sub(r"[\W_]+", "_", text.lower()).strip("_")
+    # Letters, digits and marks: a regular expression's \w would drop the vowels of Hindi or Thai.
+    name = plain_name("".join(sign if unicodedata.category(sign)[0] in "LNM" else " " for sign in text))
     if not name:
         raise DbmError(f"the name '{text}' has no letter or digit")
-    return sys.intern(name)
+    return name
 
 
 @dataclass(frozen=True)
