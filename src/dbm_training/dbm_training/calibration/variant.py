@@ -34,10 +34,10 @@ class Calibrated(NamedTuple):
 
 
 def calibrate(
-    backbone: Backbone, head: ActionHead, data: Dataset, empty_seats: Sequence[str], recipe: Recipe
+    backbone: Backbone, head: ActionHead, actions: list[str], data: Dataset, empty_seats: Sequence[str], recipe: Recipe
 ) -> Calibrated:
     """CARING, the pooling temperatures and the gate's limits see validation drivers only; test drivers are scored."""
-    actions, size, seed = data.actions, recipe.size, recipe.seed
+    size, seed = recipe.size, recipe.seed
     plain, perturbed = plain_picture(size), perturbed_picture(recipe)
 
     rows = at_most(data.split("val"), _MAX_VALIDATION_FRAMES, seed)

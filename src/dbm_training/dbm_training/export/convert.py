@@ -10,6 +10,7 @@ from pathlib import Path
 import litert_torch
 import torch
 
+from dbm_perception.errors import DbmError, one_line
 from dbm_training.export.repack import repacked
 from dbm_training.network.backbone import FeatureExtractor
 
@@ -24,5 +25,8 @@ def float_model(backbone: FeatureExtractor) -> bytes:
     ):
         warnings.simplefilter("ignore")
         file = Path(scratch) / "backbone.tflite"
-        litert_torch.convert(module, (example,)).export(str(file))
+        try:
+            litert_torch.convert(module, (example,)).export(str(file))
+        except Exception as error:  # the converter's layers have no common type of error
+            raise DbmError(f"LiteRT cannot convert this backbone: {one_line(error)[:300]}") from error
         return repacked(file.read_bytes())

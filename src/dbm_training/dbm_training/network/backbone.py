@@ -1,34 +1,32 @@
-"""A timm network, as far as its last feature map, averaged."""
+"""An ImageNet network, as far as its pooled features."""
 
-from typing import Any
-
-import timm
 import torch
 from torch import nn
 
-from dbm_perception.errors import DbmError, one_line
+from dbm_perception.errors import DbmError
 from dbm_perception.model.manifest import Preprocessing
+from dbm_training.network.bodies import create_body
 from dbm_training.training.recipe import Recipe
 
 
 class FeatureExtractor(nn.Module):
     """Takes normalised pictures with the channels last, as LiteRT does, so that export adds no transpose."""
 
-    def __init__(self, recipe: Recipe, imagenet_weights: bool) -> None:
+    def __init__(self, recipe: Recipe, pretrained: bool = False, weights_file: str | None = None) -> None:
         super().__init__()
-        if not timm.is_model(recipe.backbone):
-            raise DbmError(f"backbone '{recipe.backbone}' is not a timm model")
-        try:
-            self.body: Any = timm.create_model(recipe.backbone, pretrained=imagenet_weights, num_classes=0)
-        except (OSError, RuntimeError) as error:
-            raise DbmError(f"cannot get ImageNet weights for '{recipe.backbone}': {one_line(error)}") from error
+        self.body = create_body(recipe.backbone, pretrained, weights_file)
+        self._keep_head = recipe.keep_head
         config = self.body.pretrained_cfg
         self.preprocessing = Preprocessing(
             width=recipe.width, height=recipe.height, mean=config["mean"], std=config["std"]
         )
-        self.feature_size: int = self.body.num_features
         self._frozen: list[nn.Module] = []
-        self._drop_and_freeze(recipe.frozen_stride)
+        try:
+            self._drop_and_freeze(recipe.frozen_stride)
+        except (RuntimeError, AssertionError) as error:
+            raise DbmError(
+                f"backbone '{recipe.backbone}' gives no feature map for {recipe.width}x{recipe.height} pictures"
+            ) from error
 
     def _drop_and_freeze(self, stride: int) -> None:
         """One dry run shows which layers serve only timm's classifier, and which lie in the frozen stages."""
@@ -40,11 +38,11 @@ class FeatureExtractor(nn.Module):
             for layer in layers
         ]
         with torch.no_grad():
-            self.eval()(torch.zeros(1, self.preprocessing.height, width, 3))
+            self.feature_size: int = self.eval()(torch.zeros(1, self.preprocessing.height, width, 3)).shape[1]
         for hook in hooks:
             hook.remove()
         for name, child in list(self.body.named_children()):
-            if child in layers and child not in widths:
+            if (unused := set(child.modules()) & set(layers)) and unused.isdisjoint(widths):
                 setattr(self.body, name, nn.Identity())
         self._frozen = [layer.requires_grad_(False) for layer in widths if widths[layer] * stride >= width]
 
@@ -56,4 +54,7 @@ class FeatureExtractor(nn.Module):
 
     def forward(self, pictures: torch.Tensor) -> torch.Tensor:
         feature_map: torch.Tensor = self.body.forward_features(pictures.permute(0, 3, 1, 2))
+        if self._keep_head:
+            features: torch.Tensor = self.body.forward_head(feature_map, pre_logits=True)
+            return features
         return feature_map.permute(0, 2, 3, 1).mean((1, 2))

@@ -1,15 +1,16 @@
 """DBMNet: a backbone, a view head, and view queries that weigh the features before the action head."""
 
+from dataclasses import astuple
 from typing import NamedTuple
 
 import torch
 from torch import nn
 
-from dbm_perception.arrays import Array
 from dbm_perception.model.heads import ActionHead
 from dbm_training.network.backbone import FeatureExtractor
 
-_QUERY_SPREAD = 0.02
+# Mean and spread. Queries near 1 leave pretrained features whole; the paper's do not converge in a short run.
+_QUERIES = {"near_one": (1.0, 0.02), "normal": (0.0, 1.0), "none": (1.0, 0.0)}
 
 
 class Outputs(NamedTuple):
@@ -20,18 +21,14 @@ class Outputs(NamedTuple):
     stray_logits: torch.Tensor
 
 
-def _array(tensor: torch.Tensor) -> Array:
-    return tensor.detach().cpu().numpy()
-
-
 class DbmNet(nn.Module):
-    def __init__(self, backbone: FeatureExtractor, action_count: int, view_count: int) -> None:
+    def __init__(self, backbone: FeatureExtractor, action_count: int, view_count: int, queries: str) -> None:
         super().__init__()
         size = backbone.feature_size
         self.backbone = backbone
         self.view_head = nn.Linear(size, view_count)
-        # Queries near 1 leave pretrained features whole; the paper's N(0, 1) does not converge in a short run.
-        self.view_queries = nn.Parameter(1 + _QUERY_SPREAD * torch.randn(view_count, size))
+        mean, spread = _QUERIES[queries]
+        self.view_queries = nn.Parameter(mean + spread * torch.randn(view_count, size), requires_grad=bool(spread))
         self.action_head = nn.Linear(size, action_count)
         self.stray_head = nn.Linear(size, 1)
 
@@ -54,7 +51,16 @@ class DbmNet(nn.Module):
             self.stray_head(features)[:, 0],
         )
 
+    def _head_weights(self) -> tuple[torch.Tensor, ...]:
+        """In the order of ActionHead's fields."""
+        view, action = self.view_head, self.action_head
+        return view.weight, view.bias, self.view_queries, action.weight, action.bias
+
     def host_head(self) -> ActionHead:
         """The heads as the vehicle runs them."""
-        view, action = self.view_head, self.action_head
-        return ActionHead(*map(_array, (view.weight, view.bias, self.view_queries, action.weight, action.bias)))
+        return ActionHead(*(weight.detach().cpu().numpy().copy() for weight in self._head_weights()))
+
+    @torch.no_grad()
+    def load_head(self, head: ActionHead) -> None:
+        for weight, array in zip(self._head_weights(), astuple(head), strict=True):
+            weight.copy_(torch.from_numpy(array))

@@ -1,13 +1,17 @@
-"""The state of an unfinished run, kept beside the model folder that it will become."""
+"""The state of an unfinished run, kept beside the result that it will become."""
 
+import hashlib
 import logging
 import pickle
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
 import torch
 
 from dbm_perception.errors import DbmError
+from dbm_training.data.manifest import Sample
+from dbm_training.training.recipe import AFTER_TRAINING, Recipe
 
 _log = logging.getLogger(__name__)
 
@@ -17,12 +21,20 @@ class Stateful(Protocol):
     def load_state_dict(self, state: dict[str, Any], /) -> Any: ...
 
 
+def run_id(rows: Sequence[Sample], recipe: Recipe) -> str:
+    """Stands for the data and the recipe, wherever the pictures lie."""
+    digest = hashlib.sha256(recipe.model_dump_json(exclude=AFTER_TRAINING).encode())
+    for row in rows:
+        digest.update(f"{Path(row.path).name} {row.action} {row.view}\n".encode())
+    return digest.hexdigest()
+
+
 class Checkpoint:
-    def __init__(self, model_folder: Path, run_id: str) -> None:
-        """`run_id` stands for the data and the recipe: only the same run may go on from this file."""
-        folder = model_folder.resolve()
-        self.path = folder.with_name(f"{folder.name}.checkpoint")
-        self._run_id = run_id
+    def __init__(self, result: Path, run: str) -> None:
+        """Only a run with the same id may go on from this file."""
+        result = result.resolve()
+        self.path = result.with_name(f"{result.name}.checkpoint")
+        self._run_id = run
 
     def save(self, step: int, parts: dict[str, Stateful]) -> None:
         state = {name: part.state_dict() for name, part in parts.items()}
@@ -31,17 +43,15 @@ class Checkpoint:
         torch.save({"run_id": self._run_id, "step": step, **state}, draft)
         draft.replace(self.path)
 
-    def restore(self, parts: dict[str, Stateful]) -> int:
-        """Load the parts, and give the number of steps already done."""
+    def load(self) -> dict[str, Any] | None:
+        """The number of steps done, under `step`, and the state of each part."""
         if not self.path.exists():
-            return 0
+            return None
         try:
-            state = torch.load(self.path, map_location="cpu", weights_only=True)
+            state: dict[str, Any] = torch.load(self.path, map_location="cpu", weights_only=True)
         except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise DbmError(f"{self.path} is corrupt: remove it to start afresh") from error
         if state["run_id"] != self._run_id:
             raise DbmError(f"{self.path} is from a run with other data or settings: remove it, or choose another --out")
-        for name, part in parts.items():
-            part.load_state_dict(state[name])
         _log.info("Resuming at step %d from %s", state["step"], self.path)
-        return int(state["step"])
+        return state

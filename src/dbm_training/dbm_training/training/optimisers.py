@@ -9,10 +9,14 @@ from dbm_training.training.muon import Muon
 from dbm_training.training.recipe import Recipe
 
 _WARM_UP_SHARE = 0.04
+_SGD_MOMENTUM = 0.9
 
 
 def make_optimisers(network: DbmNet, recipe: Recipe) -> dict[str, torch.optim.Optimizer]:
-    """Muon for the convolutions that mix channels, where the recipe asks for it; AdamW for the rest."""
+    """Muon suits only the convolutions that mix channels."""
+    if recipe.optimiser == "sgd":
+        learning = [weight for weight in network.parameters() if weight.requires_grad]
+        return {"sgd": torch.optim.SGD(learning, recipe.learning_rate, _SGD_MOMENTUM, weight_decay=recipe.weight_decay)}
     mixing, decaying, others = [], [], []
     for name, weight in network.named_parameters():
         if not weight.requires_grad:
@@ -24,12 +28,16 @@ def make_optimisers(network: DbmNet, recipe: Recipe) -> dict[str, torch.optim.Op
         else:
             others.append(weight)
     groups = [{"params": decaying, "weight_decay": recipe.weight_decay}, {"params": others, "weight_decay": 0.0}]
-    optimisers: dict[str, torch.optim.Optimizer] = {"adamw": torch.optim.AdamW(groups, recipe.learning_rate, fused=True)}
+    optimisers: dict[str, torch.optim.Optimizer] = {
+        "adamw": torch.optim.AdamW(groups, recipe.learning_rate, fused=True)
+    }
     if mixing:
         optimisers["muon"] = Muon(mixing, recipe.learning_rate, recipe.weight_decay)
     return optimisers
 
 
 def learning_rate(recipe: Recipe, done: float) -> float:
-    """When that share of the run is done: a short warm-up, then a cosine decay."""
+    """When that share of the run is done."""
+    if recipe.rate_drops:
+        return recipe.learning_rate * 0.1 ** sum(done * recipe.epochs >= epoch for epoch in recipe.rate_drops)
     return recipe.learning_rate * min(1.0, done / _WARM_UP_SHARE) * (1 + math.cos(math.pi * done)) / 2

@@ -1,59 +1,82 @@
 """Everything that decides how a model is trained. The defaults are the default recipe."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationError
 
 from dbm_perception.arrays import Size
 from dbm_perception.errors import DbmError, first_problem
+from dbm_perception.section import Section
 from dbm_perception.yaml_file import read_yaml
 
+RECIPES = Path(__file__).resolve().parent.parent / "recipes"
+# An unfinished run goes on, or is packaged, whatever these are changed to.
+AFTER_TRAINING = {"unfamiliar_share", "int8"}
 
-class Recipe(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
+class Recipe(Section):
     backbone: str = "mobilenetv4_conv_small.e2400_r224_in1k"
-    """A timm model name."""
-    start_from: str = "imagenet"
-    """`bundled`, `imagenet`, `random`, or the path of a model folder with the same backbone."""
+    """A timm model name, or `squeezenet1_1`."""
+    start_from: str = "bundled"
+    """`bundled`, `imagenet`, `random`, a model folder, or a file of the backbone's weights."""
+    keep_head: bool = False
+    """Keep the layers between the backbone's pooling and its ImageNet classifier."""
     width: int = Field(176, ge=32, le=1024)
     """Of the network's input, in pixels."""
     height: int = Field(128, ge=32, le=1024)
     """Of the network's input, in pixels."""
     frozen_stride: int = Field(4, ge=0)
     """The layers down to this stride keep their starting weights. 0: every layer learns."""
+    queries: Literal["near_one", "normal", "none"] = "near_one"
+    """How the view queries start. `normal` is the paper's N(0, 1); `none` turns disentanglement off."""
 
     seed: int = Field(0, ge=0)
     """Decides the starting heads, the order of the pictures and their augmentation."""
     epochs: int = Field(30, ge=1)
     """Passes over the training rows."""
     batch_size: int = Field(48, ge=2)
-    """Labelled pictures in a step."""
-    optimiser: Literal["muon", "adamw"] = "muon"
-    """`muon` moves the convolutions by Muon, and the rest by AdamW."""
+    """Training rows in a step, over all processes."""
+    optimiser: Literal["muon", "adamw", "sgd"] = "muon"
+    """`muon` moves the convolutions by Muon, and the rest by AdamW. `sgd` has momentum 0.9."""
     learning_rate: float = Field(1e-3, gt=0)
-    """The peak rate, between a short warm-up and a cosine decay."""
+    """The highest rate."""
+    rate_drops: tuple[PositiveInt, ...] = ()
+    """The epochs after which the rate is divided by 10. Empty: a short warm-up, then a cosine decay."""
     weight_decay: float = Field(0.05, ge=0)
-    """On weight matrices only."""
-    label_smoothing: float = Field(0.1, ge=0, lt=1)
-    """Of the action loss."""
+    """With `sgd` on all weights, otherwise on weight matrices only."""
+    max_gradient_norm: float = Field(5.0, ge=0)
+    """Larger gradients are scaled down to this. 0: none is."""
+    keep: Literal["last", "best"] = "last"
+    """`best` keeps the epoch with the highest validation top-1."""
+
+    augmentation: Literal["dbm", "paper"] = "dbm"
+    """`dbm` changes the mount, light, colour and sensor. `paper` is the paper's list."""
     remounting: float = Field(1.0, ge=0, le=3)
-    """How far augmentation turns, moves and zooms the camera."""
+    """How far `dbm` augmentation turns, moves and zooms the camera."""
     splice_share: float = Field(0.4, ge=0, le=1)
     """The share of pictures joined with another of the same action and view."""
+    emphasis: dict[str, PositiveFloat] = Field(default_factory=dict)
+    """By action or view: how many times as often its rows are drawn."""
     strays_per_batch: int = Field(3, ge=0)
     """Pictures without a proper driver added to each step, for the familiarity gate."""
 
+    label_smoothing: float = Field(0.1, ge=0, lt=1)
+    """Of the action loss."""
     view_weight: float = Field(0.1, ge=0)
     """Of the view head's cross-entropy."""
     action_triplet_weight: float = Field(1.0, ge=0)
     """Of the triplet loss that gathers the disentangled features by action."""
     view_triplet_weight: float = Field(0.1, ge=0)
     """Of the triplet loss that gathers the backbone's features by view."""
+    triplets: Literal["in_batch", "paper"] = "in_batch"
+    """`in_batch` averages over a batch's own triplets, at unit length. `paper` draws one for each row, and sums."""
     triplet_margin: float = Field(0.2, ge=0)
-    """Between features of unit length."""
+    """In Euclidean distance."""
 
+    int8: bool = True
+    """Also export the full-integer backbone that an Edge TPU needs."""
     unfamiliar_share: float = Field(0.01, ge=0, lt=0.5)
     """The share of validation pictures that each of the familiarity gate's two limits refuses."""
 
@@ -61,11 +84,28 @@ class Recipe(BaseModel):
     def size(self) -> Size:
         return self.width, self.height
 
+    @property
+    def draws_triplets(self) -> bool:
+        return self.triplets == "paper" and bool(self.action_triplet_weight or self.view_triplet_weight)
 
-def load_recipe(path: Path | None, **overrides: Any) -> Recipe:
-    """The defaults, then the YAML file's settings, then the overrides that are not None."""
-    settings = read_yaml(path) if path else {}
+
+def _settings(source: str, folder: Path, visited: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """Those of a YAML file or a shipped recipe, on top of what it `extends`."""
+    shipped = {file.stem: file for file in sorted(RECIPES.glob("*.yaml"))}
+    file = shipped.get(source, folder / source).resolve()
+    if not file.is_file():
+        raise DbmError(f"recipe {source}: it is neither a file nor one of {', '.join(shipped)}")
+    if file in visited:
+        raise DbmError(f"recipe {file} extends itself")
+    settings = read_yaml(file)
+    base = settings.pop("extends", None)
+    return (_settings(str(base), file.parent, (*visited, file)) if base else {}) | settings
+
+
+def load_recipe(source: str | None, overrides: Mapping[str, Any] | None = None) -> Recipe:
+    """The defaults, then the settings of a file or a shipped recipe, then the overrides."""
+    settings = _settings(source, Path()) if source else {}
     try:
-        return Recipe(**settings | {name: value for name, value in overrides.items() if value is not None})
+        return Recipe.model_validate({**settings, **(overrides or {})})
     except ValidationError as error:
-        raise DbmError(f"recipe{f' {path}' if path else ''}: {first_problem(error)}") from error
+        raise DbmError(f"recipe{f' {source}' if source else ''}: {first_problem(error)}") from error

@@ -1,0 +1,2 @@
+extends: paper
+backbone: squeezenet1_1
