@@ -4,14 +4,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from dbm_perception.process import stay_on_this_computer
 from support.models import write_colour_model
 
-# DDS would otherwise find, and be found by, the whole network.
-os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-if os.environ.get("ROS_DISTRO") == "humble":
-    os.environ["ROS_LOCALHOST_ONLY"] = "1"
 # Never the user's own domain, where a vehicle may be listening.
-os.environ["ROS_DOMAIN_ID"] = str(70 + os.getpid() % 30)
+os.environ.pop("ROS_DOMAIN_ID", None)
+stay_on_this_computer(domain=70 + os.getpid() % 30)
 
 settings.register_profile("dbm", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("dbm")

@@ -1,7 +1,10 @@
+import runpy
+from pathlib import Path
+
 import pytest
 
 from dbm_perception.errors import DbmError
-from dbm_perception.settings import Settings
+from dbm_perception.settings import Settings, parameter_names
 
 SMALLEST = {"cameras": ["side"], "camera.side.topic": "/side"}
 
@@ -10,6 +13,14 @@ def test_three_is_taken_for_three_point_zero_and_ros_s_own_parameters_are_passed
     settings = Settings.from_flat(SMALLEST | {"alerts.sleep": 3, "use_sim_time": True, "qos_overrides./a.depth": 1})
     assert settings.to_flat(only_given=True) == SMALLEST | {"alerts.sleep": 3.0}
     assert isinstance(settings.alerts.sleep, float)
+
+
+def test_the_parameters_page_is_current_and_complete(capsys):
+    root = Path(__file__).resolve().parents[2]
+    runpy.run_path(str(root / "scripts" / "document_parameters.py"), run_name="__main__")
+    page = (root / "docs" / "parameters.md").read_text(encoding="utf-8")
+    assert page == capsys.readouterr().out, "run the command at the top of docs/parameters.md"
+    assert all(f"`{name}`" in page.replace("<action>", "<name>") for name in parameter_names())
 
 
 def test_the_flat_form_reads_back():

@@ -8,6 +8,8 @@ import threading
 import time
 from array import array
 from collections import defaultdict
+from pathlib import Path
+from unittest import mock
 
 import psutil
 import pytest
@@ -22,6 +24,7 @@ from sensor_msgs.msg import CompressedImage, Image  # noqa: E402
 from support.pictures import encoded, image_fields, picture_of  # noqa: E402
 
 PATIENCE = 40.0
+QUICK_DISCOVERY = Path(__file__).with_name("quick_discovery.xml")
 DBM = [sys.executable, "-m", "dbm_perception.cli.main"]
 
 
@@ -119,7 +122,8 @@ class Cabin:
         self.folder = folder
         self._context = rclpy.Context()
         self._context.init()
-        self.node = rclpy.create_node("test_cabin", context=self._context)
+        with mock.patch.dict(os.environ, FASTRTPS_DEFAULT_PROFILES_FILE=str(QUICK_DISCOVERY)):
+            self.node = rclpy.create_node("test_cabin", context=self._context)
         self.states, self.alerts, self.predictions = [], [], []
         self.state_arrivals = []
         self.diagnostics = defaultdict(list)

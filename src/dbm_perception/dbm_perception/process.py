@@ -26,3 +26,11 @@ def avoid_thread_pools() -> None:
 def end_with_parent() -> None:
     """Leave no orphan behind a supervisor that was killed."""
     _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def stay_on_this_computer(domain: int) -> None:
+    """A made-up driver must not reach a real vehicle's topics. `domain` applies unless the user has chosen one."""
+    os.environ.setdefault("ROS_DOMAIN_ID", str(domain))
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    if os.environ.get("ROS_DISTRO") == "humble":
+        os.environ["ROS_LOCALHOST_ONLY"] = "1"

@@ -52,17 +52,17 @@ class Settings(Section):
     """A model folder; in a file, relative to that file. Empty: the bundled model."""
     backend: Literal["auto", "edgetpu", "cpu"] = "auto"
     """`auto` takes the Edge TPU if it works, and else the CPU."""
-    tpu_device: str = Field("", pattern=r"^(usb|pci)?(:\d+)?$")
+    tpu_device: str = Field(default="", pattern=r"^(usb|pci)?(:\d+)?$")
     """`usb`, `pci`, `usb:N`, `pci:N` or `:N`. Empty: the first that is free."""
     wheel_side: WheelSide = "left"
     """Of this vehicle."""
     kinds: dict[_ActionName, Kind] = Field(default_factory=dict)
     """Gives an action another kind than the model does: `attentive`, `eyes_off_road`, `hands_busy` or `drowsy`."""
-    view_timeout: float = Field(0.7, ge=0.1, le=5)
+    view_timeout: float = Field(default=0.7, ge=0.1, le=5)
     """A view with no frame for this many seconds is left out. One that repeats a frame gets 0.5 s more."""
     max_delay_growth: Seconds = 1.0
     """A view whose frames arrive this many seconds later than they used to is left out."""
-    hang_timeout: float = Field(1.5, ge=0.5, le=3600)
+    hang_timeout: float = Field(default=1.5, ge=0.5, le=3600)
     """A node that is stuck for this many seconds ends itself, to be respawned."""
     debug_image: bool = False
     """Publish what the model sees, annotated, on `debug_image/<name>`."""
@@ -124,7 +124,7 @@ class Settings(Section):
 
 
 def flatten(nested: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in nested.items():
         flat |= flatten(value, f"{prefix}{name}.") if isinstance(value, Mapping) else {f"{prefix}{name}": value}
     return flat

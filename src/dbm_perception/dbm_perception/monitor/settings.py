@@ -11,15 +11,15 @@ _Probability: TypeAlias = Annotated[float, Field(gt=0, lt=1)]
 
 
 class DecisionSettings(Section):
-    smoothing: float = Field(0.25, ge=0, le=2)
+    smoothing: float = Field(default=0.25, ge=0, le=2)
     """Time constant of the average over fused frames, in seconds."""
     enter: _Probability = 0.6
     """The summed probability at which a kind takes over."""
     leave: _Probability = 0.4
     """The summed probability below which it gives way."""
-    attentive_weight: float = Field(4.0, ge=1, le=100)
+    attentive_weight: float = Field(default=4.0, ge=1, le=100)
     """How much more common attentive driving is on the road than in the training data."""
-    yawns: int = Field(3, ge=2)
+    yawns: int = Field(default=3, ge=2)
     """This many yawns within `yawn_window` make a yawning driver drowsy."""
     yawn_window: Seconds = 300.0
     """Seconds in which `yawns` are counted."""
@@ -35,17 +35,17 @@ class SpeedSettings(Section):
     """Of any message type. Empty: the speed is always unknown."""
     field: str = ""
     """Dotted path to the speed in the message. Empty: the usual one of the message's type."""
-    scale: float = Field(1.0, gt=0)
+    scale: float = Field(default=1.0, gt=0)
     """Turns the field into m/s: 0.27778 for km/h."""
     timeout: Seconds = 1.0
     """A speed older than this many seconds is unknown."""
-    standstill_kmh: float = Field(1.0, gt=0)
+    standstill_kmh: float = Field(default=1.0, gt=0)
     """Below this the vehicle stands."""
-    town_kmh: float = Field(20.0, gt=0)
+    town_kmh: float = Field(default=20.0, gt=0)
     """From this speed distraction counts."""
-    fast_kmh: float = Field(50.0, gt=0)
+    fast_kmh: float = Field(default=50.0, gt=0)
     """From this speed the shorter time applies."""
-    hysteresis_kmh: float = Field(2.0, ge=0)
+    hysteresis_kmh: float = Field(default=2.0, ge=0)
     """A band is entered at its edge, and left this far below it (at half the edge, if that is nearer)."""
 
     @model_validator(mode="after")
@@ -77,7 +77,7 @@ class AlertSettings(Section):
     """Seconds of unknown state after which a held warning's cause becomes monitoring lost."""
     recovery: Seconds = 2.0
     """Seconds of seen eyes on the road that end a warning and empty the window."""
-    gap: float = Field(0.3, ge=0, le=5)
+    gap: float = Field(default=0.3, ge=0, le=5)
     """An interruption shorter than this many seconds resets nothing, and leaves a view in use."""
     max_mute: Seconds = 600.0
     """The longest mute that the service grants, in seconds."""

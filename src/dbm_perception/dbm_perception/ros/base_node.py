@@ -20,7 +20,7 @@ _UPKEEP_PERIOD = 0.1
 _CONFIGURE_TIMEOUT = 60.0
 
 
-class BaseNode(LifecycleNode, ABC):  # type: ignore[misc]
+class BaseNode(LifecycleNode, ABC):
     """Subclasses give `configure`, `activate`, `deactivate`, `clean_up`, `upkeep` and `findings`."""
 
     def __init__(self, name: str) -> None:

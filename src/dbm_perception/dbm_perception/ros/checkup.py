@@ -24,7 +24,8 @@ from dbm_perception.ros.topic_follower import TopicFollower
 from dbm_perception.ros.topics import DRIVER_STATE, STATE_QOS
 from dbm_perception.settings import Settings
 
-_DISCOVERY_SECONDS = 2.0
+# A participant may be found only by its next announcement, and Fast DDS sends one every 3 s.
+_DISCOVERY_SECONDS = 4.0
 
 
 class _CameraCheck:
@@ -53,11 +54,13 @@ class _CameraCheck:
         return Finding(found.subject, Severity.OK, f"{rate:g} frames a second on {self.follower.topic}; sees {action}")
 
 
-def _listen(node: Node, seconds: float, followers: list[TopicFollower]) -> None:
+def _listen(
+    node: Node, seconds: float, followers: list[TopicFollower], done: Callable[[], bool] = lambda: False
+) -> None:
     executor = SingleThreadedExecutor()
     executor.add_node(node)
     deadline = time.monotonic() + seconds
-    while (steady := time.monotonic()) < deadline:
+    while (steady := time.monotonic()) < deadline and not done():
         for follower in followers:
             follower.follow(steady)
         executor.spin_once(0.05)
@@ -85,7 +88,7 @@ def check_live(
     """`on_picture` gets what the model saw of each camera's last frame."""
     with ros_session():
         node = Node("dbm_doctor", namespace=namespace)
-        checks = {}
+        checks: dict[str, _CameraCheck] = {}
         for settings in config.classifiers.values():
             # On the CPU: the Edge TPU may belong to the running classifier.
             _, pipelines = open_pipelines(settings.model_copy(update={"backend": "cpu"}))
@@ -98,7 +101,11 @@ def check_live(
             speed = SignalInput(node, speed_settings.topic, lambda message, _: speed_in(message, speed_settings))
             followers.append(speed.follower)
 
-        _listen(node, _DISCOVERY_SECONDS, followers)
+        def all_found() -> bool:
+            pictures = all(check.pipeline.picture is not None for check in checks.values())
+            return pictures and bool(states) and all(follower.has_publisher for follower in followers)
+
+        _listen(node, _DISCOVERY_SECONDS, followers, all_found)
         for check in checks.values():
             check.finding()  # starts the counts afresh, now that DDS has found the publishers
         _listen(node, seconds, followers)

@@ -12,7 +12,7 @@ from dbm_perception.finding import Finding, Severity
 
 PERIOD = 1.0
 # Before this, DDS may simply not have found the other side yet.
-_QUIET_START = 2.0
+_QUIET_START = 3.5
 _LOG_CHANGE_AFTER = 3.0
 _LOG_REPEAT_AFTER = 30.0
 
