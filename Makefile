@@ -1,5 +1,5 @@
 SHELL := /bin/bash
-.PHONY: build runtime demo test lint clean
+.PHONY: build runtime demo test test-runtime lint clean
 
 build:  ## everything: run time, training, simulator and test tools
 	@scripts/setup.sh all
@@ -12,6 +12,10 @@ demo: runtime
 
 test: build
 	. scripts/env.sh && python -m pytest
+
+test-runtime:  ## without PyTorch, so without the tests of dbm_training
+	@scripts/setup.sh runtime-tests
+	. scripts/env.sh && python -m pytest --ignore test/dbm_training
 
 lint: build
 	. scripts/env.sh && ruff check . && ruff format --check . && mypy

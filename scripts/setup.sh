@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Makes .venv and builds the workspace. `runtime` leaves out PyTorch; `all` adds training and the test tools.
+# Makes .venv and builds the workspace. `runtime-tests` adds the test tools to `runtime`; `all` adds PyTorch too.
 set -eo pipefail
 cd "$(dirname "$0")/.."
 fail() { echo "error: $*" >&2; exit 1; }
 
 groups=(build runtime)
 packages=(dbm_msgs dbm_perception)
+[ "$1" = runtime ] || groups+=(test)
 if [ "$1" = all ]; then
-  groups+=(training test)
+  groups+=(training)
   packages+=(dbm_training)
 fi
 
