@@ -52,7 +52,7 @@ def reliability_figure(methods: Mapping[str, Mapping[str, list[float]]]) -> str:
         diagram.set_title(title)
     for first, label in zip(axes[:, 0], ("share", "frames"), strict=True):
         first.set_ylabel(label)
-        first.legend(loc="upper left", frameon=False)
+        first.legend(loc="best", frameon=False)
     return _address(figure)
 
 
