@@ -10,7 +10,7 @@ setup(
     description="Cabin cameras in, driver state and distraction alerts out.",
     license="Apache-2.0",
     packages=find_packages(include=[f"{PACKAGE}*"]),
-    package_data={PACKAGE: ["py.typed", "config/*.*", "bundled/*/*"]},
+    package_data={PACKAGE: ["py.typed", "config/*.*", "bundled/*/*", "replay/msg/*.msg", "replay/templates/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (f"share/{PACKAGE}", ["package.xml"]),
@@ -22,6 +22,8 @@ setup(
     install_requires=[
         "ai-edge-litert>=1.2",
         "charset-normalizer>=3",
+        "jinja2>=3",
+        "lz4>=3",
         "numpy>=1.21",
         "opencv-python-headless>=4.5.4",
         "pillow>=9",
@@ -30,6 +32,8 @@ setup(
         "rosbags>=0.10.6",
         "ruamel.yaml>=0.17",
         "tqdm>=4.60",
+        "zstandard>=0.17",
     ],
+    extras_require={"dask": ["distributed>=2024.1"]},
     entry_points={"console_scripts": [f"dbm = {PACKAGE}.cli.main:main"]},
 )

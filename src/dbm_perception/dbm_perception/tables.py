@@ -1,8 +1,10 @@
-"""CSV files that people write, as spreadsheets save them."""
+"""CSV files that people read and write, as spreadsheets open and save them."""
 
 import csv
 import io
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -11,6 +13,16 @@ from dbm_perception.errors import DbmError
 
 _SEPARATORS = ",;\t|"
 _MAX_ROWS_ABOVE_HEADER = 20
+# A spreadsheet runs text that starts like this, unless an apostrophe stands before it.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
 def _column_names(line: str, separator: str) -> list[str]:
@@ -45,7 +57,7 @@ def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[int, dic
         header_line, separator, names = _find_header(text, required, path)
         rows = csv.reader(text, delimiter=separator, skipinitialspace=True)
         for row in rows:
-            cells = [cell.strip() for cell in row]
+            cells = [_unguarded(cell.strip()) for cell in row]
             if not any(cells) or cells[0].startswith("#"):
                 continue
             line = header_line + rows.line_num
@@ -58,3 +70,18 @@ def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[int, dic
             yield line, record
     except csv.Error as error:
         raise DbmError(f"{path}: not a CSV file: {error}") from error
+
+
+@contextmanager
+def table_writer(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Iterable[object]], object]]:
+    """Gives a function that writes one row. Text stays text in a spreadsheet, and `read_table` gives it back."""
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream, lineterminator="\n")
+        writer.writerow(columns)
+        yield lambda row: writer.writerow(map(_guarded, row))
+
+
+def write_table(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    with table_writer(path, columns) as write_row:
+        for row in rows:
+            write_row(row)

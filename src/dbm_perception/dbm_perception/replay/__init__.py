@@ -1,1 +1,1 @@
-"""Bags, read without ROS."""
+"""Bags: reading, writing, replaying and scoring them, without ROS."""

@@ -13,7 +13,6 @@ from rosgraph_msgs.msg import Clock
 
 from dbm_perception.camera import IMAGE_TYPES
 from dbm_perception.dds_profile import profile_environment
-from dbm_perception.errors import DbmError
 from dbm_perception.replay.bag import Bag, open_bag
 from dbm_perception.ros.conversions import set_stamp
 from dbm_perception.ros.session import ros_session
@@ -72,9 +71,9 @@ class Player:
 def open_player(path: Path, with_clock: bool) -> Iterator[Player]:
     os.environ.update(profile_environment())
     with open_bag(path) as bag:
-        if not set(bag.topics.values()) & set(IMAGE_TYPES):
-            held = ", ".join(f"{topic} ({type_name})" for topic, type_name in bag.topics.items())
-            raise DbmError(f"bag {path} has no camera topic; it holds {held or 'nothing'}")
+        bag.require_camera()
+        for damage in bag.damage:
+            _log.warning("bag %s: %s", path, damage)
         with ros_session():
             node = Node("dbm_play")
             try:
