@@ -40,6 +40,13 @@ def test_drivers_are_split_the_same_way_each_time(touch, imported, count, sizes)
     assert imported("folders", "--layout", "driver/view/*/action") == data
 
 
+def test_one_driver_can_be_all_for_training(touch, imported):
+    touch("p1/yawning/1.jpg")
+    assert column(imported("folders", "--layout", "driver/action", "--val-drivers", "--test-drivers"), "split") == [
+        "train"
+    ]
+
+
 def test_drivers_can_be_found_in_file_names_and_chosen(touch, imported):
     touch(*(f"yawning/{name}_{frame}.jpg" for name in ("Ana", "Bo", "Cy") for frame in (1, 2)))
     data = imported("folders", "--driver-pattern", r"/(\w+)_\d", "--val-drivers", "Bo", "--test-drivers")

@@ -10,6 +10,7 @@ from pathlib import Path
 from dbm_perception.atomic import atomic_folder
 from dbm_perception.errors import DbmError
 from dbm_perception.model.actions import BUILT_IN_KINDS
+from dbm_training.cli import import_bags
 from dbm_training.cli.pairs import pair, pairs_to_dict
 from dbm_training.data.importers.auc import import_auc
 from dbm_training.data.importers.drive_and_act import import_drive_and_act
@@ -55,6 +56,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     drive_and_act.add_argument("--annotations", type=Path, metavar="DIR", help="default: SOURCE")
     drive_and_act.add_argument("--fold", type=int, choices=range(3), default=0, help="which of its three splits")
     drive_and_act.add_argument("--frames-per-chunk", type=int, choices=range(1, 91), default=1, metavar="1..90")
+
+    text = "frames from labelled bags, such as `dbm record` makes"
+    bags = formats.add_parser("bags", help=text, description=text)
+    import_bags.add_arguments(bags)
+    bags.set_defaults(importer=import_bags.run)
 
     for own in (state_farm, ezz, folders):
         _add_held_out(own)

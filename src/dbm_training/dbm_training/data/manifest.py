@@ -1,6 +1,5 @@
 """The manifest: a CSV with `path,action,view,driver,split` and the optional `moment` and `recording`."""
 
-import csv
 import os
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from dbm_perception.errors import DbmError
 from dbm_perception.model.actions import BUILT_IN_KINDS
-from dbm_perception.tables import read_table
+from dbm_perception.tables import read_table, write_table
 
 COLUMNS = ("path", "action", "view", "driver", "split")
 _OPTIONAL_COLUMNS = ("moment", "recording")
@@ -129,7 +128,7 @@ def _path_cells(samples: Iterable[Sample], folder: Path) -> Iterator[str]:
         cell = os.path.normpath(os.path.join(relative(parent), name))
         if not cell.isprintable() or "\\" in cell:
             raise DbmError(f"a manifest cannot hold the file name {sample.path!r}: rename it")
-        # `#` would start a comment here, and `=` a formula in a spreadsheet.
+        # A row that starts with `#` is a comment, and spaces are trimmed.
         yield cell if cell[0].isalnum() or cell[0] == "." else f"./{cell}"
 
 
@@ -143,9 +142,6 @@ def write_manifest(samples: Sequence[Sample], path: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=folder) as scratch:
         draft = Path(scratch) / path.name
-        with draft.open("w", newline="", encoding="utf-8") as stream:
-            writer = csv.writer(stream, lineterminator="\n")
-            writer.writerow(columns)
-            for cell, sample in zip(_path_cells(samples, folder), samples, strict=True):
-                writer.writerow((cell, *other_cells(sample)))
+        cells = zip(_path_cells(samples, folder), map(other_cells, samples), strict=True)
+        write_table(draft, columns, ((file, *others) for file, others in cells))
         draft.rename(path)

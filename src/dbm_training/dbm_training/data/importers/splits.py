@@ -28,7 +28,7 @@ class HeldOut:
                 raise DbmError(f"the source has no driver '{driver}' (it has {', '.join(sorted(drivers))})")
             if driver in (self.val or ()) and driver in (self.test or ()):
                 raise DbmError(f"driver '{driver}' is given for both val and test")
-        if len(drivers) == 1 and not self.chosen:
+        if len(drivers) == 1 and self.val is None and self.test is None:
             return dict.fromkeys(drivers, "test")
         # A hash, as no library promises the same shuffle in its next release.
         free = sorted(
