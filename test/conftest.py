@@ -10,6 +10,8 @@ from support.models import write_colour_model
 # Never the user's own domain, where a vehicle may be listening.
 os.environ.pop("ROS_DOMAIN_ID", None)
 stay_on_this_computer(domain=70 + os.getpid() % 30)
+# The tests start dozens of processes, and each would spend half its start compiling the same libraries.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("dbm", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("dbm")

@@ -8,7 +8,7 @@ import pytest
 from support.bags import write_bag
 from support.system import DBM, DistractionAlert, DriverState, changes, seconds
 
-DRIVE = [("normal_driving", 2), ("texting_right", 5), ("normal_driving", 4)]
+DRIVE = [("normal_driving", 2), ("texting_right", 5), ("normal_driving", 3.5)]
 needs_ros2 = pytest.mark.skipif(not shutil.which("ros2"), reason="needs the ros2 command and launch_ros")
 
 
