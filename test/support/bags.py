@@ -3,7 +3,7 @@
 import json
 
 import numpy as np
-from rosbags.rosbag2 import StoragePlugin, Writer
+from rosbags.rosbag2 import CompressionFormat, Reader, StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
 from support.pictures import encoded, image_fields, picture_of
@@ -49,3 +49,35 @@ def write_config(path, nodes=None, **parameters):
     sections = {"/**": shared, **(nodes or {})}
     path.write_text(json.dumps({name: {"ros__parameters": block} for name, block in sections.items()}, default=str))
     return path
+
+
+def write_labels(path, script):
+    """The labels of a script as `write_bag` takes it; an action of None is left unlabelled."""
+    ends = np.cumsum([seconds for _, seconds in script])
+    rows = [
+        f"{end - seconds:g},{end:g},{action}" for (action, seconds), end in zip(script, ends, strict=True) if action
+    ]
+    path.write_text("\n".join(["start,end,action", *rows, ""]))
+    return path
+
+
+def write_labelled_bag(path, script, labels=None, **options):
+    """`labels` is another script, for a model that is wrong."""
+    write_labels(write_bag(path, script, **options) / "labels.csv", labels or script)
+    return path
+
+
+def copy_bag(
+    source, target, change=lambda *message: [message], storage=StoragePlugin.MCAP, compression=None, store=STORE
+):
+    """`change(topic, type_name, time, data)` gives the messages to write in place of each."""
+    writer, connections = Writer(target, version=8, storage_plugin=storage), {}
+    if compression:
+        writer.set_compression(compression, CompressionFormat.ZSTD)
+    with Reader(source) as reader, writer:
+        for connection, received, original in reader.messages():
+            for topic, type_name, time, data in change(connection.topic, connection.msgtype, received, original):
+                if topic not in connections:
+                    connections[topic] = writer.add_connection(topic, type_name, typestore=store)
+                writer.write(connections[topic], time, data)
+    return target

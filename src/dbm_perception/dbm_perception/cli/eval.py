@@ -44,9 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     where.add_argument("--jobs", type=options.count, metavar="N", help="bags at a time (default: one for each core)")
     where.add_argument("--dask", metavar="ADDRESS", help="of a Dask scheduler whose workers see the same files")
     add_limits(parser)
-    parser.epilog = (
-        f"The exit status is {_BAG_FAILED} if a bag failed, else {_THRESHOLD_BROKEN} if a threshold is broken."
-    )
+    parser.epilog = f"Exit status: {_BAG_FAILED} if a bag failed, else {_THRESHOLD_BROKEN} if a threshold is broken."
 
 
 def _headline(metrics: Mapping[str, Any]) -> str:

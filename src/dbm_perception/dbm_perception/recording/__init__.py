@@ -1,0 +1,1 @@
+"""Guided recording: the prompts and the labelled bag that they give. Runs without ROS."""
