@@ -13,6 +13,7 @@ from dbm_perception.errors import DbmError
 
 _SEPARATORS = ",;\t|"
 _MAX_ROWS_ABOVE_HEADER = 20
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")
 # A spreadsheet runs text that starts like this, unless an apostrophe stands before it.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -23,6 +24,10 @@ def _guarded(cell: object) -> object:
 
 def _unguarded(cell: str) -> str:
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith("#") and not _SPREADSHEET_ERROR.fullmatch(cells[0])
 
 
 def _column_names(line: str, separator: str) -> list[str]:
@@ -58,7 +63,7 @@ def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[int, dic
         rows = csv.reader(text, delimiter=separator, skipinitialspace=True)
         for row in rows:
             cells = [_unguarded(cell.strip()) for cell in row]
-            if not any(cells) or cells[0].startswith("#"):
+            if not any(cells) or _is_comment(cells):
                 continue
             line = header_line + rows.line_num
             if any(cells[len(names) :]):

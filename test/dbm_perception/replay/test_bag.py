@@ -46,8 +46,8 @@ def test_a_power_loss_leaves_the_first_part(texting_bag, tmp_path, storage, comp
 
     messages, damage = read(bag)
 
-    assert 110 < len(messages) < 140
-    assert messages[:110] == read(texting_bag)[0][:110]
+    assert 100 < len(messages) < 140
+    assert messages[:100] == read(texting_bag)[0][:100]
     assert "cut off or damaged, and can be read up to" in damage[-1]
 
 

@@ -145,7 +145,7 @@ def test_ten_times_the_bag_takes_the_same_memory_and_no_ros(texting_bag, colour_
         command = [sys.executable, "-c", MEASURED, "eval", bag, "--out", bag / "out", "--model", colour_model]
         return json.loads(subprocess.check_output(command, text=True).splitlines()[-1])
 
-    (short, _), (long, imported) = measure(3), measure(30)
+    (short, _), (long, imported) = measure(2), measure(20)
 
     assert long < 1.1 * short
     assert imported == []

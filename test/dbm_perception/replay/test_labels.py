@@ -26,7 +26,7 @@ def read(tmp_path):
         ("start,end,action\n0,62.5,normal_driving\n62.5,70,texting_left\n", "utf-8"),
         ("Start;End;Action\r\n;;\r\n0;62,5;Normal Driving\r\n\r\n62,5;70;TEXTING_LEFT\r\n", "utf-8-sig"),
         ("action\tstart\tend\ntexting-left\t1:02.5\t00:01:10\nnormal_driving\t0:00\t01:02,5\n", "utf-16"),
-        ("start,end,action\n0,30,normal_driving\n30,62.5,normal_driving\n62.5 s,70 s,texting_left", "cp1252"),
+        ("start,end,action\n0,30,normal_driving\n30,62.5,normal_driving\n62.5 s,7E+01,texting_left", "cp1252"),
     ],
 )
 def test_spreadsheets_give_the_same_labels(read, text, encoding):
@@ -40,6 +40,7 @@ def test_spreadsheets_give_the_same_labels(read, text, encoding):
         ("5,9,txting_left", "line 3: unknown action 'txting_left'; did you mean 'texting_left'"),
         ("9,5,sleeping", "line 3: the end, 5, is not after"),
         ("5,nan,sleeping", "line 3: 'nan' is not a time"),
+        ("#VALUE!,9,sleeping", "line 3: '#VALUE!' is not a time"),
         ("-1,0,sleeping", "line 3: '-1' is not a time"),
         ("5,1:75,sleeping", "line 3: '1:75' is not a time"),
     ],

@@ -14,7 +14,7 @@ from dbm_perception.tables import read_table
 
 LABELS_NAME = "labels.csv"
 COLUMNS = ("start", "end", "action")
-_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d*[.,]?\d+|\d+[.,])\s*s?")
+_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?((?:\d*[.,]?\d+|\d+[.,])(?:[eE][+-]?\d\d?)?)\s*s?")
 
 
 class Label(NamedTuple):

@@ -3,7 +3,6 @@
 import argparse
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from dbm_perception.atomic import atomic_folder
@@ -15,6 +14,7 @@ from dbm_perception.replay.cabin import Cabin, bag_names
 from dbm_perception.replay.labels import LABELS_NAME, Labels, own_labels, read_labels
 from dbm_training.data.importers.bags import Sampling, import_bag
 from dbm_training.data.importers.names import slug
+from dbm_training.data.importers.splits import HeldOut
 from dbm_training.data.manifest import SPLITS, Sample, write_manifest
 
 
@@ -35,7 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--driver", default=Sampling.driver, metavar="NAME", help="for labels that name no driver")
     for split in SPLITS[1:]:
-        parser.add_argument(f"--{split}-drivers", nargs="+", default=[], metavar="DRIVER", help="default: none")
+        parser.add_argument(
+            f"--{split}-drivers", type=slug, nargs="+", default=[], metavar="DRIVER", help="default: none"
+        )
 
 
 def _labels(arguments: argparse.Namespace, cabin: Cabin) -> dict[Path, Labels]:
@@ -55,26 +57,16 @@ def _recordings(bags: Sequence[Path]) -> dict[Path, str]:
     return {bag: f"{name}_{index}" for index, (bag, name) in enumerate(names.items(), 1)}
 
 
-def _with_splits(samples: Sequence[Sample], arguments: argparse.Namespace) -> list[Sample]:
-    drivers, split_of = sorted({sample.driver for sample in samples}), dict[str, str]()
-    for split in SPLITS[1:]:
-        for driver in map(slug, getattr(arguments, f"{split}_drivers")):
-            if driver not in drivers:
-                raise DbmError(f"--{split}-drivers: '{driver}' is none of {', '.join(drivers)}")
-            if split_of.setdefault(driver, split) != split:
-                raise DbmError(f"driver '{driver}' cannot be in two splits")
-    return [replace(sample, split=split_of.get(sample.driver, sample.split)) for sample in samples]
-
-
 def run(arguments: argparse.Namespace) -> int:
     cabin = Cabin.load(arguments.config, arguments.model, arguments.namespace)
     recordings, labels = _recordings(arguments.bags), _labels(arguments, cabin)
     sampling = Sampling(arguments.rate, arguments.margin, arguments.driver)
+    held_out = HeldOut(arguments.val_drivers, arguments.test_drivers)
     samples: list[Sample] = []
     with atomic_folder(arguments.out) as draft:
         for bag in progress(arguments.bags, "bags"):
             samples += import_bag(bag, recordings[bag], labels[bag], cabin, sampling, draft)
-        write_manifest(_with_splits(samples, arguments), draft / "manifest.csv")
+        write_manifest(held_out.split(samples) if held_out.chosen else samples, draft / "manifest.csv")
     for action, count in Counter(sample.action for sample in samples).items():
         print(f"{count:8,} {action}")
     print(f"Wrote {arguments.out / 'manifest.csv'}")
