@@ -11,7 +11,6 @@ from typing import Any
 from dbm_perception.atomic import atomic_folder
 from dbm_perception.errors import DbmError
 from dbm_perception.model.actions import Kind
-from dbm_perception.model.folder import BUNDLED_MODEL
 from dbm_perception.replay import labels as labels_file
 from dbm_perception.replay.cabin import Cabin, bag_names
 from dbm_perception.replay.job import Job, Result
@@ -89,7 +88,7 @@ class Evaluation:
                 )
 
     def _summary(self, cabin: Cabin, results: Sequence[Result]) -> dict[str, Any]:
-        name = Path(cabin.monitor.model).name if cabin.monitor.model else BUNDLED_MODEL.parent.name
+        name = Path(cabin.monitor.model).name or "bundled"
         bags = {each.name: {"damaged": each.damaged, "notes": each.notes, **summarise([each])} for each in results}
         summary = {"model": {"name": name, "id": cabin.manifest.model_id}, **summarise(results), "bags": bags}
         rounded: dict[str, Any] = json.loads(json.dumps(summary), parse_float=lambda text: round(float(text), 6) + 0.0)
