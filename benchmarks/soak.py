@@ -30,11 +30,11 @@ from soak_faults import CAMERA_FAULTS, heal
 from soak_report import Report
 from std_msgs.msg import Float32
 
+from dbm_perception.bundled_files import BUNDLED_DRIVE
 from dbm_perception.cli import options
 from dbm_perception.config_file import CLASSIFIER, load_config
 from dbm_perception.dds_profile import profile_environment
 from dbm_perception.errors import DbmError
-from dbm_perception.model.folder import BUNDLED_MODEL
 from dbm_perception.pipeline import CameraPipeline, open_pipelines
 from dbm_perception.process import end_with_parent, stay_on_this_computer
 from dbm_perception.ros.conversions import nanoseconds
@@ -195,7 +195,7 @@ def main() -> int:
     parser.add_argument(
         "--bag",
         type=Path,
-        default=BUNDLED_MODEL.parent / "drive",
+        default=BUNDLED_DRIVE,
         help="its cameras are looped, and used more than once if it has under four (default: the bundled drive)",
     )
     arguments = parser.parse_args()

@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from dbm_perception.config_file import CONFIG_FOLDER, load_config
+from dbm_perception.bundled_files import CONFIG_FOLDER
+from dbm_perception.config_file import load_config
 from dbm_perception.errors import DbmError
 from support.bags import write_config
 from support.models import write_colour_model

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from dbm_perception.config_file import load_config
 from dbm_perception.errors import DbmError
-from dbm_perception.launch_plan import plan_nodes
+from dbm_perception.launch_plan import Request, plan_nodes
 from dbm_perception.model.folder import ModelFolder, write_model_folder
+from dbm_perception.preflight import checked_plans
 from support.bags import write_config
 
 IMPORT_EVERYTHING = """
@@ -34,24 +34,25 @@ def test_the_run_time_never_imports_torch_or_the_training_package(colour_model):
     assert not loaded & {"torch", "timm", "dbm_training"}
 
 
-def test_the_monitor_and_the_supervisor_load_neither_opencv_nor_litert(colour_model):
-    loaded = packages_after(
-        "from dbm_perception import config_file, launch_plan, supervisor; import dbm_perception.monitor.monitor\n"
-        f"launch_plan.plan_nodes(config_file.load_config(None, {str(colour_model)!r}))"
-    )
-    assert not loaded & {"cv2", "ai_edge_litert", "rclpy"}
+def test_the_monitor_loads_neither_opencv_nor_litert():
+    assert not packages_after("import dbm_perception.monitor.monitor") & {"cv2", "ai_edge_litert"}
+
+
+def test_what_starts_the_nodes_needs_the_standard_library_alone():
+    loaded = packages_after("import dbm_perception.cli.main, dbm_perception.cli.run") - packages_after("")
+    assert loaded - sys.stdlib_module_names == {"dbm_perception"}
 
 
 def test_a_model_that_litert_cannot_run_stops_the_start(colour_model, tmp_path):
     model = ModelFolder.open(colour_model)
     bad = write_model_folder(tmp_path / "bad", model.manifest, model.files() | {"backbone.tflite": b"not a flatbuffer"})
     with pytest.raises(DbmError, match=f"^model {bad.path}: LiteRT cannot load the backbone"):
-        plan_nodes(load_config(None, bad.path))
+        plan_nodes(Request(model=str(bad.path)))
 
 
 def test_only_the_named_nodes_are_planned(colour_model, tmp_path):
-    config = load_config(write_config(tmp_path / "cabin.yaml", model=colour_model, use_sim_time=True))
-    (plan,) = plan_nodes(config, ["driver_monitor", "driver_monitor"])
+    config = str(write_config(tmp_path / "cabin.yaml", model=colour_model, use_sim_time=True))
+    (plan,) = checked_plans(Request(config, only=["driver_monitor", "driver_monitor"]))
     assert (plan.name, plan.parameters["use_sim_time"]) == ("driver_monitor", True)
     with pytest.raises(DbmError, match=r"no node 'monitor' .* driver_monitor, view_classifier"):
-        plan_nodes(config, ["monitor"])
+        checked_plans(Request(config, only=["monitor"]))

@@ -17,8 +17,8 @@ from dbm_training.cli.main import main
 from dbm_training.data.manifest import read_manifest
 from dbm_training.export.backbones import exported_backbones
 from dbm_training.export.package import require_faithful_int8
-from dbm_training.network.weights import folder_recipe, starting_network, stored_network
-from dbm_training.training.recipe import load_recipe
+from dbm_training.network.weights import starting_network, stored_network
+from dbm_training.training.recipe import folder_recipe, load_recipe
 from support.tinted_data import ACTIONS, QUICK, settings, write_manifest
 
 

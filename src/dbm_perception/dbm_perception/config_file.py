@@ -9,12 +9,12 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from dbm_perception.bundled_files import CONFIG_FOLDER
 from dbm_perception.errors import DbmError, first_problem
 from dbm_perception.model.folder import ModelFolder
 from dbm_perception.settings import Settings, flatten
 from dbm_perception.yaml_file import read_yaml
 
-CONFIG_FOLDER = Path(__file__).resolve().parent / "config"
 DEFAULT_CONFIG = CONFIG_FOLDER / "cabin.yaml"
 MONITOR, CLASSIFIER = "driver_monitor", "view_classifier"
 _EVERY_NODE = ("**", "*")

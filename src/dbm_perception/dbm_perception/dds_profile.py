@@ -1,9 +1,10 @@
 """The Fast DDS profile that a publisher of large frames needs."""
 
 import os
-from pathlib import Path
 
-PROFILE = Path(__file__).resolve().parent / "config" / "fastdds_large_frames.xml"
+from dbm_perception.bundled_files import CONFIG_FOLDER
+
+PROFILE = CONFIG_FOLDER / "fastdds_large_frames.xml"
 # Fast DDS 2 reads the first, Fast DDS 3 the second.
 _VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 FIX = f"start the camera driver with {_VARIABLES[0]}={PROFILE}"

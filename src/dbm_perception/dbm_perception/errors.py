@@ -1,6 +1,11 @@
 """Errors that are the user's to fix, as opposed to bugs."""
 
-from pydantic import ValidationError
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+_ROS_MODULES = ("rclpy", "dbm_msgs", "sensor_msgs", "diagnostic_msgs")
 
 
 class DbmError(Exception):
@@ -11,7 +16,7 @@ class BadFrameError(DbmError):
     """A picture that cannot be used. A live node drops it and goes on."""
 
 
-def first_problem(error: ValidationError) -> str:
+def first_problem(error: "ValidationError") -> str:
     """The first finding of a schema check, as `dotted.name: what is wrong`."""
     problem = error.errors()[0]
     name = ".".join(str(part) for part in problem["loc"] if part != "[key]")
@@ -19,6 +24,12 @@ def first_problem(error: ValidationError) -> str:
     if not isinstance(problem["input"], (dict, bytes)):
         message += f" (got {problem['input']!r})"
     return f"{name}: {message}" if name else message
+
+
+def missing_module(error: ModuleNotFoundError) -> str:
+    if error.name in _ROS_MODULES:
+        return f"this command needs ROS 2 and dbm_msgs (no module '{error.name}'): source the workspace first"
+    return f"no module '{error.name}': activate the environment that has DBM's Python libraries (see docs/install.md)"
 
 
 def one_line(error: BaseException) -> str:

@@ -1,22 +1,31 @@
-"""Which nodes a configuration starts. cabin.launch.py and `dbm run` both follow it."""
+"""Which nodes a configuration starts. cabin.launch.py and `dbm run` both follow it.
+
+This imports the standard library alone: `ros2 launch` may run on a Python that lacks ours, and a parent that lives
+as long as the nodes should hold neither LiteRT's memory nor the Edge TPU. The checks run in a process of their own.
+"""
 
 import json
+import subprocess
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from dbm_perception.config_file import CLASSIFIER, MONITOR, CabinConfig
-from dbm_perception.dds_profile import profile_environment
 from dbm_perception.errors import DbmError
-from dbm_perception.preflight import require_runnable
 
 RESPAWN_DELAY = 0.2
 
 
-@dataclass(frozen=True)
-class NodePlan:
+class Request(NamedTuple):
+    config: str = ""
+    model: str = ""
+    only: Sequence[str] = ()
+    """The nodes that run on this computer; empty for all."""
+    use_sim_time: bool = False
+    ros_arguments: Sequence[str] = ()
+
+
+class NodePlan(NamedTuple):
     executable: str
     name: str
     parameters: dict[str, Any]
@@ -29,39 +38,19 @@ class NodePlan:
 
     def command(self, ros_arguments: Sequence[str] = ()) -> list[str]:
         program = [sys.executable, "-m", "dbm_perception.ros.main", self.executable]
-        return [
-            *program,
-            "--ros-args",
-            "-r",
-            f"__node:={self.name}",
-            *self.parameter_arguments(),
-            *ros_arguments,
-        ]
+        return [*program, "--ros-args", "-r", f"__node:={self.name}", *self.parameter_arguments(), *ros_arguments]
 
 
-def plan_nodes(config: CabinConfig, only: Sequence[str] = (), use_sim_time: bool = False) -> list[NodePlan]:
-    """`only` names the nodes that run on this computer; empty for all."""
-    nodes = {MONITOR: config.monitor, **config.classifiers}
-    for name in only:
-        if name not in nodes:
-            raise DbmError(f"there is no node '{name}' in this configuration (it has {', '.join(nodes)})")
-    plans = []
-    for name in dict.fromkeys(only or nodes):
-        settings, executable = nodes[name], MONITOR if name == MONITOR else CLASSIFIER
-        if executable == CLASSIFIER:
-            require_runnable(settings)
-        publishes_pictures = executable == CLASSIFIER and settings.debug_image
-        parameters = settings.to_flat(only_given=True) | {"use_sim_time": use_sim_time or config.use_sim_time}
-        plans.append(NodePlan(executable, name, parameters, profile_environment() if publishes_pictures else {}))
-    return plans
+def plan_nodes(request: Request, python: str = sys.executable) -> list[NodePlan]:
+    """Raises DbmError for whatever would stop a node, which would then be respawned for ever."""
+    command = [python, "-m", "dbm_perception.preflight"]
+    check = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True, check=False)
+    if check.returncode < 0:
+        raise DbmError(f"the model crashed LiteRT (signal {-check.returncode})")
+    if check.returncode:
+        raise DbmError(check.stderr.strip().rpartition("\n")[2])
+    return [NodePlan(*fields) for fields in json.loads(check.stdout.splitlines()[-1])]
 
 
-def player_command(bag: Path, with_clock: bool) -> list[str]:
-    return [
-        sys.executable,
-        "-m",
-        "dbm_perception.cli.main",
-        "play",
-        str(bag),
-        *(["--clock"] if with_clock else []),
-    ]
+def player_command(bag: Path, with_clock: bool, python: str = sys.executable) -> list[str]:
+    return [python, "-m", "dbm_perception.cli.main", "play", str(bag), *["--clock"] * with_clock]

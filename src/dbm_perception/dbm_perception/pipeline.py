@@ -7,6 +7,7 @@ import numpy as np
 
 from dbm_perception.arrays import Array
 from dbm_perception.camera.picture import Frame, picture_from_frame
+from dbm_perception.camera.rate_limit import RateLimit
 from dbm_perception.errors import BadFrameError, DbmError, one_line
 from dbm_perception.model.backend import Backend
 from dbm_perception.model.classifier import Classifier
@@ -17,8 +18,11 @@ from dbm_perception.status import Status
 
 
 class CameraPipeline:
-    def __init__(self, settings: Settings, camera: str, classifier: Classifier) -> None:
+    def __init__(self, settings: Settings, camera: str, classifier: Classifier, thread: int = 0) -> None:
         self._classifier = classifier
+        self.thread = thread
+        """Pipelines with the same number may share an interpreter, and must not run at the same time."""
+        self.rate_limit = RateLimit(settings.max_rate)
         self.manifest = classifier.manifest
         self._frozen_after = settings.frozen_after
         self._framing = settings.camera[camera]
@@ -49,11 +53,12 @@ def open_pipelines(settings: Settings) -> tuple[Backend, dict[str, CameraPipelin
     """A pipeline for each camera of one classifier, and the backend that they share."""
     folders = {path: ModelFolder.open(path) for path in map(settings.model_for, settings.cameras)}
     backend = Backend(list(folders.values()), settings.backend, settings.tpu_device)
+    threads, pipelines = backend.usable_threads(settings.threads), {}
     try:
-        classifiers = {path: backend.classifier(folder, settings.wheel_side) for path, folder in folders.items()}
+        for index, camera in enumerate(settings.cameras):
+            classifier = backend.classifier(folders[settings.model_for(camera)], settings.wheel_side, index % threads)
+            pipelines[camera] = CameraPipeline(settings, camera, classifier, index % threads)
     except DbmError:
         backend.close()
         raise
-    return backend, {
-        camera: CameraPipeline(settings, camera, classifiers[settings.model_for(camera)]) for camera in settings.cameras
-    }
+    return backend, pipelines

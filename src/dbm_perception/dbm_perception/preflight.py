@@ -1,31 +1,50 @@
-"""Trying a classifier's models before its node starts, as a node that cannot run them is respawned for ever.
+"""The checks before any node starts. As a program, it reads a request and prints the plans, both as JSON."""
 
-The trial is a process of its own, so that the long-lived parent holds neither LiteRT's memory nor the Edge TPU.
-"""
-
-import subprocess
+import json
+import os
 import sys
 
-from dbm_perception.errors import DbmError
+from dbm_perception.dds_profile import profile_environment
+from dbm_perception.errors import DbmError, missing_module
+from dbm_perception.launch_plan import NodePlan, Request
 from dbm_perception.process import avoid_thread_pools
-from dbm_perception.settings import Settings
 
 
-def require_runnable(settings: Settings) -> None:
-    if settings.backend == "auto":  # it can always fall back on the CPU
-        settings = settings.model_copy(update={"backend": "cpu"})
+def checked_plans(request: Request) -> list[NodePlan]:
+    from dbm_perception.config_file import CLASSIFIER, MONITOR, load_config
+    from dbm_perception.pipeline import open_pipelines
+
+    config = load_config(request.config, request.model)
+    nodes, plans = {MONITOR: config.monitor, **config.classifiers}, []
+    for name in dict.fromkeys(request.only or nodes):
+        if name not in nodes:
+            raise DbmError(f"there is no node '{name}' in this configuration (it has {', '.join(nodes)})")
+        settings, executable = nodes[name], MONITOR if name == MONITOR else CLASSIFIER
+        if executable == CLASSIFIER:
+            backend = "cpu" if settings.backend == "auto" else settings.backend  # `auto` can always fall back
+            open_pipelines(settings.model_copy(update={"backend": backend}))[0].close()
+        publishes_pictures = executable == CLASSIFIER and settings.debug_image
+        parameters = settings.to_flat(only_given=True) | {"use_sim_time": request.use_sim_time or config.use_sim_time}
+        plans.append(NodePlan(executable, name, parameters, profile_environment() if publishes_pictures else {}))
+    return plans
+
+
+def main() -> None:
     avoid_thread_pools()
-    command = [sys.executable, "-m", __name__]
-    trial = subprocess.run(command, input=settings.model_dump_json(), capture_output=True, text=True, check=False)
-    if trial.returncode:
-        last_line = trial.stderr.strip().rpartition("\n")[2]
-        raise DbmError(last_line if trial.returncode > 0 else f"the model crashed LiteRT (signal {-trial.returncode})")
+    request = Request(*json.load(sys.stdin))
+    try:
+        plans = checked_plans(request)
+
+        from dbm_perception.ros.arguments import check_ros_arguments
+
+        check_ros_arguments(list(request.ros_arguments))
+    except DbmError as error:
+        sys.exit(str(error))
+    except ModuleNotFoundError as error:
+        sys.exit(missing_module(error))
+    print(json.dumps(plans), flush=True)
+    os._exit(0)  # the nodes are waiting, and unloading the libraries takes a while
 
 
 if __name__ == "__main__":
-    from dbm_perception.pipeline import open_pipelines
-
-    try:
-        open_pipelines(Settings.model_validate_json(sys.stdin.read()))[0].close()
-    except DbmError as error:
-        sys.exit(str(error))
+    main()

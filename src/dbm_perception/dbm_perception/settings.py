@@ -14,6 +14,7 @@ from dbm_perception.monitor.settings import AlertSettings, DecisionSettings, Sec
 from dbm_perception.section import OptionalTopic, Section, Topic
 
 MAX_CAMERAS = 16
+_FRAMES_IN_A_TIMEOUT = 1.4
 # Cameras and actions become parts of parameter names, and ROS takes no others there.
 CameraName: TypeAlias = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*$")]
 _ActionName: TypeAlias = CameraName
@@ -54,6 +55,10 @@ class Settings(Section):
     """`auto` takes the Edge TPU if it works, and else the CPU."""
     tpu_device: str = Field(default="", pattern=r"^(usb|pci)?(:\d+)?$")
     """`usb`, `pci`, `usb:N`, `pci:N` or `:N`. Empty: the first that is free."""
+    threads: int = Field(default=2, ge=1, le=MAX_CAMERAS)
+    """The cameras are shared out among this many inference threads, if there are as many cores. An Edge TPU has one."""
+    max_rate: float = Field(default=0.0, ge=0)
+    """Classify at most this many frames a second of each camera. 0: every frame."""
     wheel_side: WheelSide = "left"
     """Of this vehicle."""
     kinds: dict[_ActionName, Kind] = Field(default_factory=dict)
@@ -78,6 +83,12 @@ class Settings(Section):
                 raise ValueError(f"camera.{name}.topic is missing, though `cameras` lists '{name}'")
             if self.cameras.count(name) > 1:
                 raise ValueError(f"cameras: '{name}' is listed twice")
+        return self
+
+    @model_validator(mode="after")
+    def _rate_keeps_views_fresh(self) -> "Settings":
+        if 0 < self.max_rate < (least := _FRAMES_IN_A_TIMEOUT / self.view_timeout):
+            raise ValueError(f"max_rate must be 0, or at least {least:.3g}: views would time out between frames")
         return self
 
     @classmethod

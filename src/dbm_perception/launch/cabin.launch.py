@@ -7,11 +7,11 @@ from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
 from launch.conditions import IfCondition
 from launch_ros.actions import Node
 
-from dbm_perception.config_file import load_config
 from dbm_perception.errors import DbmError
-from dbm_perception.launch_plan import RESPAWN_DELAY, plan_nodes, player_command
-from dbm_perception.ros.arguments import check_ros_arguments
+from dbm_perception.launch_plan import RESPAWN_DELAY, Request, plan_nodes, player_command
 
+# The one on the PATH, as for the nodes: `ros2` itself runs on the system's, outside any virtual environment.
+PYTHON = "python3"
 ARGUMENTS = {
     "config": ("", "Parameter file. Default: the package's cabin.yaml."),
     "model": ("", "Model folder. Default: the parameter file's, or else the bundled model."),
@@ -24,9 +24,9 @@ ARGUMENTS = {
 
 def processes(context: LaunchContext) -> list[Action]:
     given = {name: context.launch_configurations[name] for name in ARGUMENTS}
-    config = load_config(given["config"], given["model"])
-    check_ros_arguments(["-r", f"__ns:=/{given['namespace'].strip('/')}"])
-    use_sim_time = IfCondition(given["use_sim_time"]).evaluate(context) or config.use_sim_time
+    only, use_sim_time = given["nodes"].replace(",", " ").split(), IfCondition(given["use_sim_time"]).evaluate(context)
+    namespace_rule = ["-r", f"__ns:=/{given['namespace'].strip('/')}"]
+    plans = plan_nodes(Request(given["config"], given["model"], only, use_sim_time, namespace_rule), PYTHON)
     actions: list[Action] = [
         Node(
             package="dbm_perception",
@@ -39,13 +39,14 @@ def processes(context: LaunchContext) -> list[Action]:
             respawn_delay=RESPAWN_DELAY,
             output="screen",
         )
-        for plan in plan_nodes(config, given["nodes"].replace(",", " ").split(), use_sim_time)
+        for plan in plans
     ]
     if given["bag"]:
         bag = Path(given["bag"]).expanduser()
         if not bag.exists():
             raise DbmError(f"bag {bag}: there is no such file or folder")
-        actions.append(ExecuteProcess(cmd=player_command(bag, use_sim_time), name="dbm_play", output="screen"))
+        command = player_command(bag, plans[0].parameters["use_sim_time"], PYTHON)
+        actions.append(ExecuteProcess(cmd=command, name="dbm_play", output="screen"))
     return actions
 
 

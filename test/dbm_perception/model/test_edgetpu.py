@@ -5,9 +5,8 @@ import tempfile
 import pytest
 
 from dbm_perception.cli.main import main
-from dbm_perception.config_file import load_config
 from dbm_perception.errors import DbmError
-from dbm_perception.launch_plan import plan_nodes
+from dbm_perception.launch_plan import Request, plan_nodes
 from dbm_perception.model import edgetpu
 from dbm_perception.model.backend import Backend
 from dbm_perception.model.edgetpu import DeviceBusyError, list_devices, matching_devices
@@ -129,6 +128,6 @@ def test_cpu_never_opens_the_device(tpu, model):
 
 
 def test_a_required_device_that_is_missing_stops_the_start(tpu, model, tmp_path):
-    config = load_config(write_config(tmp_path / "cabin.yaml", model=model.path, backend="edgetpu", tpu_device="pci"))
+    config = write_config(tmp_path / "cabin.yaml", model=model.path, backend="edgetpu", tpu_device="pci")
     with pytest.raises(DbmError, match=r"^backend edgetpu: no Edge TPU matches 'pci' \(attached: usb:0\)$"):
-        plan_nodes(config)
+        plan_nodes(Request(str(config)))

@@ -3,7 +3,8 @@ from types import SimpleNamespace as Message
 
 import pytest
 
-from dbm_perception.config_file import CONFIG_FOLDER, load_config
+from dbm_perception.bundled_files import CONFIG_FOLDER
+from dbm_perception.config_file import load_config
 from dbm_perception.errors import DbmError
 from dbm_perception.monitor.settings import SpeedSettings
 from dbm_perception.monitor.speed import Band, Speedometer, number_in, speed_in

@@ -1,25 +1,22 @@
 """`dbm demo`."""
 
 import argparse
-import os
 import subprocess
 import tempfile
 
 from rich.console import Console
 from rich.live import Live
 
+from dbm_perception.bundled_files import BUNDLED_DRIVE, CONFIG_FOLDER
 from dbm_perception.cli import options
 from dbm_perception.cli.demo_screen import DemoScreen
-from dbm_perception.config_file import CONFIG_FOLDER, load_config
 from dbm_perception.errors import DbmError
-from dbm_perception.launch_plan import plan_nodes, player_command
-from dbm_perception.model.folder import BUNDLED_MODEL
-from dbm_perception.process import end_with_parent
+from dbm_perception.launch_plan import Request, plan_nodes, player_command
+from dbm_perception.process import end_with_parent, stay_on_this_computer
 from dbm_perception.ros.listener import listening
 from dbm_perception.supervisor import Supervisor
 
-DRIVE = BUNDLED_MODEL.parent / "drive"
-_OWN_DOMAIN = "42"
+_OWN_DOMAIN = 42
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,17 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = f"It stays on this computer, and in ROS domain {_OWN_DOMAIN} unless ROS_DOMAIN_ID is set."
 
 
-def _confine() -> None:
-    """A made-up driver must not reach a real vehicle's topics."""
-    os.environ.setdefault("ROS_DOMAIN_ID", _OWN_DOMAIN)
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    if os.environ.get("ROS_DISTRO") == "humble":
-        os.environ["ROS_LOCALHOST_ONLY"] = "1"
-
-
 def run(arguments: argparse.Namespace) -> int:
-    _confine()
-    plans = plan_nodes(load_config(CONFIG_FOLDER / "demo.yaml", arguments.model))
+    stay_on_this_computer(_OWN_DOMAIN)
+    plans = plan_nodes(Request(str(CONFIG_FOLDER / "demo.yaml"), str(arguments.model or "")))
     console = Console(highlight=False)
     console.print("A simulated driver, four cameras, and the real nodes over ROS 2.\n")
     screen = DemoScreen(console)
@@ -45,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
         tempfile.TemporaryFile() as log,
         Supervisor(plans, log=log) as supervisor,
         listening(screen.on_state, screen.on_alert) as listen,
-        subprocess.Popen(player_command(DRIVE, with_clock=False), preexec_fn=end_with_parent) as player,
+        subprocess.Popen(player_command(BUNDLED_DRIVE, with_clock=False), preexec_fn=end_with_parent) as player,
         Live(screen, console=console, refresh_per_second=8),
     ):
         try:

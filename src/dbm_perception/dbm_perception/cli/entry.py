@@ -9,9 +9,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 
-from dbm_perception.errors import DbmError, one_line
-
-_ROS_MODULES = ("rclpy", "dbm_msgs", "sensor_msgs", "diagnostic_msgs")
+from dbm_perception.errors import DbmError, missing_module, one_line
 
 
 def dispatch(program: str, package: str, commands: Mapping[str, str], arguments: Sequence[str] | None) -> int:
@@ -32,9 +30,7 @@ def dispatch(program: str, package: str, commands: Mapping[str, str], arguments:
         module.add_arguments(parsers[name])
         return int(module.run(parser.parse_args(words)))
     except ModuleNotFoundError as error:
-        if error.name not in _ROS_MODULES:
-            raise
-        problem = f"this command needs ROS 2 and dbm_msgs (no module '{error.name}'): source the workspace first"
+        problem = missing_module(error)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
         return 128 + signal.SIGPIPE

@@ -29,6 +29,11 @@ def namespace(text: str) -> str:
     return "/" + "/".join(parts)
 
 
+def size(text: str) -> tuple[int, int]:
+    width, height = map(int, text.lower().split("x"))
+    return width, height
+
+
 def positive_number(text: str) -> float:
     if not 0 < float(text) < math.inf:
         raise ValueError(text)

@@ -5,9 +5,7 @@ import contextlib
 import signal
 
 from dbm_perception.cli import options
-from dbm_perception.config_file import load_config
-from dbm_perception.launch_plan import plan_nodes
-from dbm_perception.ros.arguments import check_ros_arguments
+from dbm_perception.launch_plan import Request, plan_nodes
 from dbm_perception.supervisor import Supervisor
 
 
@@ -20,10 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    plans = plan_nodes(load_config(arguments.config, arguments.model), arguments.nodes, arguments.use_sim_time)
     rules = [f"__ns:={arguments.namespace}", *arguments.remap]
     ros_arguments = [word for rule in rules for word in ("-r", rule)]
-    check_ros_arguments(ros_arguments)
+    config, model = (str(path or "") for path in (arguments.config, arguments.model))
+    plans = plan_nodes(Request(config, model, arguments.nodes, arguments.use_sim_time, ros_arguments))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), Supervisor(plans, ros_arguments) as supervisor:

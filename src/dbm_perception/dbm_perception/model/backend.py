@@ -1,5 +1,6 @@
 """The choice between the Edge TPU and the CPU."""
 
+import os
 from collections.abc import Sequence
 
 from dbm_perception.errors import DbmError
@@ -23,6 +24,7 @@ class Backend:
 
     def __init__(self, folders: Sequence[ModelFolder], choice: str = "auto", device: str = "") -> None:
         self._backbones: dict[str, Backbone] = {}
+        self._contents: dict[str, bytes] = {}
         self._tpu: EdgeTpu | None = None
         self._cpu_runtime = installed_runtimes()[0]
         self.fallback: DbmError | None = None
@@ -43,14 +45,21 @@ class Backend:
         reason = f", not an Edge TPU: {self.fallback}" if self.fallback else ""
         return Finding("backend", Severity.OK, f"the CPU{reason}", {"backend": "cpu", "runtime": self._cpu_runtime})
 
-    def classifier(self, folder: ModelFolder, wheel_side: WheelSide = "left") -> Classifier:
+    def backbone_name(self, folder: ModelFolder) -> str:
+        return _compiled_name(folder) if self._tpu else folder.manifest.variants[folder.manifest.cpu_precision].backbone
+
+    def usable_threads(self, wanted: int) -> int:
+        return 1 if self._tpu else min(wanted, len(os.sched_getaffinity(0)))
+
+    def classifier(self, folder: ModelFolder, wheel_side: WheelSide = "left", thread: int = 0) -> Classifier:
+        """An interpreter serves one thread, so each gets its own."""
         manifest = folder.manifest
         precision: Precision = "int8" if self._tpu else manifest.cpu_precision
-        name = _compiled_name(folder) if self._tpu else manifest.variants[precision].backbone
-        key = f"{manifest.checksums.get(name)} {manifest.preprocessing}"
+        name = self.backbone_name(folder)
+        key = f"{manifest.checksums.get(name)} {manifest.preprocessing} {thread}"
         if key not in self._backbones:
             load = self._tpu.backbone if self._tpu else Backbone
-            content = folder.read(name)
+            content = self._contents.setdefault(manifest.checksums.get(name, ""), folder.read(name))
             try:
                 self._backbones[key] = load(content, manifest.preprocessing)
             except DbmError as error:

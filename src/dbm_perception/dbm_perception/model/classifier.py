@@ -17,8 +17,8 @@ from dbm_perception.status import Status
 class Classifier:
     def __init__(self, folder: ModelFolder, precision: Precision, backbone: Backbone, wheel_side: WheelSide) -> None:
         self.manifest = folder.manifest
-        self._heads = folder.heads(precision)
-        self._backbone = backbone
+        self.heads = folder.heads(precision)
+        self.backbone = backbone
         # A cabin with the wheel on the other side is the model's own in a mirror, with left and right swapped.
         other_side = wheel_side != self.manifest.wheel_side
         self._mirrored_order = mirrored_order(list(self.manifest.actions)) if other_side else None
@@ -35,14 +35,14 @@ class Classifier:
         return Prediction(Status.BLOCKED, detail=problem) if problem else self._run(picture)
 
     def _run(self, picture: Array) -> Prediction:
-        features = self._backbone.features(cv2.flip(picture, 1) if self._mirrored_order else picture)
+        features = self.backbone.features(cv2.flip(picture, 1) if self._mirrored_order else picture)
         with np.errstate(all="ignore"):
-            probabilities, temperature = self._heads.predict(features)
+            probabilities, temperature = self.heads.predict(features)
         if not np.isfinite(probabilities.sum() + temperature):
             return Prediction(Status.BAD_FRAME, detail="the model's output is not finite")
         if self._mirrored_order:
             probabilities = probabilities[self._mirrored_order]
-        if self._heads.gate.accepts(features):
+        if self.heads.gate.accepts(features):
             return Prediction(Status.OK, probabilities, float(temperature))
         detail = "the picture is unlike any that the model knows"
         return Prediction(Status.UNFAMILIAR, probabilities, float(temperature), detail)

@@ -12,12 +12,12 @@ import numpy as np
 from pydantic import ValidationError
 
 from dbm_perception.atomic import atomic_folder
+from dbm_perception.bundled_files import BUNDLED_MODEL
 from dbm_perception.errors import DbmError, first_problem, one_line
 from dbm_perception.model.heads import Heads
 from dbm_perception.model.manifest import FORMAT_VERSION, ModelManifest, Precision
 
 MANIFEST_NAME = "model.json"
-BUNDLED_MODEL = Path(__file__).resolve().parent.parent / "bundled" / "model"
 
 
 @dataclass(frozen=True)

@@ -34,15 +34,19 @@ class _Camera:
         alone = cabin.cameras[name].model_copy(update={"cameras": (name,), "backend": "cpu"})
         self._pipeline = open_pipelines(alone)[1][name]
 
-    def classify(self, batch: list[Message]) -> Iterator[Classified]:
+    def classify(self, batch: list[Message]) -> Iterator[Classified | None]:
+        """None for a frame that `max_rate` passes over."""
         return iter([self._classify(message) for message in batch if message.topic == self.topic])
 
-    def _classify(self, message: Message) -> Classified:
+    def _classify(self, message: Message) -> Classified | None:
+        seconds = self._bag.seconds(message.received)
+        if not self._pipeline.rate_limit.admits(seconds):
+            return None
         try:
             frame = self._decode(message.data)
         except BadFrameError as error:
             return Classified(self._name, Prediction(Status.BAD_FRAME, detail=str(error)), 0)
-        prediction = self._pipeline.process(frame, self._bag.seconds(message.received))
+        prediction = self._pipeline.process(frame, seconds)
         return Classified(self._name, prediction, frame.header.stamp.sec * 10**9 + frame.header.stamp.nanosec)
 
 
@@ -63,13 +67,14 @@ def classified_messages(
 ) -> Iterator[tuple[Message, list[Classified]]]:
     """The messages of the cameras and of the other topics, each with what its cameras made of it."""
     cameras = [_Camera(cabin, name, bag) for name in cabin.cameras_in(bag)]
-    pending: deque[tuple[list[Message], list[Future[Iterator[Classified]]]]] = deque()
+    pending: deque[tuple[list[Message], list[Future[Iterator[Classified | None]]]]] = deque()
 
     def oldest_batch() -> Iterator[tuple[Message, list[Classified]]]:
         batch, futures = pending.popleft()
         results = [(camera.topic, future.result()) for camera, future in zip(cameras, futures, strict=True)]
         for message in batch:
-            yield message, [next(result) for topic, result in results if topic == message.topic]
+            own = (next(result) for topic, result in results if topic == message.topic)
+            yield message, [classified for classified in own if classified]
 
     with ExitStack() as stack:
         threads = {camera: stack.enter_context(ThreadPoolExecutor(1)) for camera in cameras}

@@ -1,6 +1,5 @@
 """What both nodes share: checked parameters, a lifecycle that starts by itself, a watchdog and diagnostics."""
 
-import time
 import traceback
 from abc import ABC, abstractmethod
 
@@ -11,7 +10,6 @@ from rclpy.parameter import Parameter
 from dbm_perception.errors import DbmError
 from dbm_perception.finding import Finding, Severity
 from dbm_perception.ros.diagnostics import Diagnostics
-from dbm_perception.ros.session import steady_clock
 from dbm_perception.settings import Settings
 from dbm_perception.watchdog import Watchdog
 
@@ -29,11 +27,10 @@ class BaseNode(LifecycleNode, ABC):
         self.settings = Settings.from_flat(given)
         self.declare_parameters("", [item for item in self.settings.to_flat().items() if item[0] not in given])
         self.add_on_set_parameters_callback(_refuse_changes)
-        self.steady_clock = steady_clock()
         self.active = False
         self._watchdog = Watchdog()
         self._diagnostics = Diagnostics(self)
-        self.create_timer(_UPKEEP_PERIOD, self._on_upkeep, clock=self.steady_clock)
+        self._next_upkeep = 0.0
 
     def start(self) -> bool:
         """Configure and activate. False if that failed, which has been logged."""
@@ -69,8 +66,10 @@ class BaseNode(LifecycleNode, ABC):
     def findings(self, steady: float) -> list[Finding]:
         """The system's health while active; never the driver's state."""
 
-    def _on_upkeep(self) -> None:
-        steady = time.monotonic()
+    def tick(self, steady: float) -> None:
+        if steady < self._next_upkeep:
+            return
+        self._next_upkeep = max(self._next_upkeep + _UPKEEP_PERIOD, steady)
         self._watchdog.feed(self.settings.hang_timeout)
         if self.active:
             self.upkeep(steady)

@@ -54,7 +54,8 @@ class CameraFeed:
 
     def _on_frame(self, frame: Any) -> None:
         steady = time.monotonic()
-        self._statistics.arrived(steady, self._mailbox.put(self._camera, (frame, steady)))
+        admitted = self._pipeline.rate_limit.admits(steady)
+        self._statistics.arrived(steady, admitted and self._mailbox.put(self._camera, (frame, steady)))
 
     def classify(self, frame: Any, arrival: float) -> None:
         """Runs on the inference thread."""

@@ -28,7 +28,6 @@ class DriverMonitor(BaseNode):
         self._alerts = self.create_publisher(DistractionAlert, topics.DISTRACTION_ALERT, topics.ALERT_QOS)
         self.create_subscription(ViewPrediction, topics.VIEW_PREDICTIONS, self._on_prediction, topics.PREDICTION_QOS)
         self.create_service(MuteAlerts, topics.MUTE_ALERTS, self._on_mute)
-        self.create_timer(HEARTBEAT / 2, self._on_heartbeat, clock=self.steady_clock)
         self._signals: dict[str, SignalInput] = {}
         self._strangers: set[str] = set()
         self._state_message = DriverState()
@@ -80,8 +79,8 @@ class DriverMonitor(BaseNode):
             self._monitor.observe(message.camera, prediction_from(message), stamp, now, steady, message.actions_id)
             self._publish(now, steady)
 
-    def _on_heartbeat(self) -> None:
-        steady = time.monotonic()
+    def tick(self, steady: float) -> None:
+        super().tick(steady)
         if self.active and steady - self._state_sent >= HEARTBEAT / 2:
             self._publish(self._ros_time(), steady)
 

@@ -25,7 +25,7 @@ def _run(executable: str) -> int:
         try:
             if not node.start():
                 return 1
-            spin(node)
+            spin(node, node.tick)
         finally:
             node.stop()
     return 0

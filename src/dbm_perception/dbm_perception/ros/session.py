@@ -1,19 +1,23 @@
-"""rclpy's context and executor."""
+"""rclpy's context, and the loop that serves a node."""
 
+import contextlib
+import itertools
 import signal
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator, Sequence
 
 import rclpy
-from rclpy.clock import Clock, ClockType
-from rclpy.executors import SingleThreadedExecutor
+from rclpy.executors import SingleThreadedExecutor, TimeoutException
+from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
+_TICK = 0.04
+_TICKS_BETWEEN_SERVICES = 5
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-@contextmanager
+@contextlib.contextmanager
 def ros_session(arguments: Sequence[str] = ()) -> Iterator[None]:
     """SIGINT and SIGTERM both raise KeyboardInterrupt, and leave the context valid for the clean-up."""
     for number in _STOP_SIGNALS:
@@ -25,18 +29,48 @@ def ros_session(arguments: Sequence[str] = ()) -> Iterator[None]:
         rclpy.try_shutdown()
 
 
-def steady_clock() -> Clock:
-    return Clock(clock_type=ClockType.STEADY_TIME)
+def _serve_subscriptions(node: Node, seconds: float) -> None:
+    """Waits as rclpy.wait_for_message does. The executor would list all the node's entities twice for each message."""
+    subscriptions, deadline = list(node.subscriptions), time.monotonic() + seconds
+    if not subscriptions:
+        time.sleep(seconds)
+        return
+    wait_set = rclpy_implementation.WaitSet(len(subscriptions), 0, 0, 0, 0, 0, node.context.handle)
+    while (left := deadline - time.monotonic()) > 0:
+        wait_set.clear_entities()
+        for subscription in subscriptions:
+            wait_set.add_subscription(subscription.handle)
+        wait_set.wait(int(left * 1e9))
+        ready = wait_set.get_ready_entities("subscription")
+        for subscription in subscriptions:
+            if subscription.handle.pointer in ready:
+                taken = subscription.handle.take_message(subscription.msg_type, subscription.raw)
+                if taken:
+                    subscription.callback(taken[0])
 
 
-def spin(node: Node) -> None:
-    """Until SIGINT or SIGTERM, which end it between callbacks. The node must have a timer."""
+def _serve_the_rest(executor: SingleThreadedExecutor) -> None:
+    with contextlib.suppress(TimeoutException):
+        while True:
+            task, _, _ = executor.wait_for_ready_callbacks(timeout_sec=0)
+            task()
+            task.result()  # raises what the callback raised
+
+
+def spin(node: Node, tick: Callable[[float], None]) -> None:
+    """Until SIGINT or SIGTERM, which end it between callbacks. A subscription's callback must destroy none.
+
+    `tick` gets the steady time, 25 times a second.
+    """
     received: list[int] = []
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda number, _: received.append(number))
     executor = SingleThreadedExecutor()
     executor.add_node(node)
-    while not received:
-        executor.spin_once()
+    for count in itertools.takewhile(lambda _: not received, itertools.count()):
+        if count % _TICKS_BETWEEN_SERVICES == 0:
+            _serve_the_rest(executor)
+        tick(time.monotonic())
+        _serve_subscriptions(node, _TICK)
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)  # under ros2 launch, Ctrl-C comes twice

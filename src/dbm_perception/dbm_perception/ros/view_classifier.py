@@ -24,24 +24,29 @@ class ViewClassifier(BaseNode):
         self._backend: Backend | None = None
         self._pipelines: dict[str, CameraPipeline] = {}
         self._feeds: dict[str, CameraFeed] = {}
-        self._busy_since: float | None = None
+        self._busy_since: dict[str, float] = {}
 
     def configure(self) -> None:
         self._backend, self._pipelines = open_pipelines(self.settings)
         self.get_logger().info(f"Classifying {', '.join(self._pipelines)} on {self._backend.finding().message}")
 
     def activate(self) -> None:
-        self._mailbox: Mailbox[Any] = Mailbox()
+        self._mailboxes: dict[int, Mailbox[Any]] = {each.thread: Mailbox() for each in self._pipelines.values()}
         self._feeds = {
-            camera: CameraFeed(self, self.settings, camera, pipeline, self._mailbox, self._publisher)
+            camera: CameraFeed(self, self.settings, camera, pipeline, self._mailboxes[pipeline.thread], self._publisher)
             for camera, pipeline in self._pipelines.items()
         }
-        self._worker = threading.Thread(target=self._classify_frames, name="inference", daemon=True)
-        self._worker.start()
+        self._workers = [
+            threading.Thread(target=self._classify_frames, args=[mailbox], name="inference", daemon=True)
+            for mailbox in self._mailboxes.values()
+        ]
+        for worker in self._workers:
+            worker.start()
 
     def deactivate(self) -> None:
-        self._mailbox.close()
-        self._worker.join()
+        for mailbox, worker in zip(self._mailboxes.values(), self._workers, strict=True):
+            mailbox.close()
+            worker.join()
         for feed in self._feeds.values():
             feed.close()
         self._feeds = {}
@@ -52,13 +57,13 @@ class ViewClassifier(BaseNode):
             self._backend.close()
             self._backend = None
 
-    def _classify_frames(self) -> None:
+    def _classify_frames(self, mailbox: Mailbox[Any]) -> None:
         try:
-            while taken := self._mailbox.take():
+            while taken := mailbox.take():
                 camera, (frame, arrival) = taken
-                self._busy_since = time.monotonic()
+                self._busy_since[camera] = time.monotonic()
                 self._feeds[camera].classify(frame, arrival)
-                self._busy_since = None
+                del self._busy_since[camera]
         except Exception:  # an Edge TPU that was pulled out, for one
             self._give_up(f"inference failed:\n{traceback.format_exc()}")
 
@@ -68,8 +73,8 @@ class ViewClassifier(BaseNode):
         os._exit(1)
 
     def upkeep(self, steady: float) -> None:
-        busy_since = self._busy_since
-        if busy_since is not None and steady - busy_since > self.settings.hang_timeout:
+        busy_since = min(self._busy_since.copy().values(), default=steady)
+        if steady - busy_since > self.settings.hang_timeout:
             self._give_up(f"an inference has hung for {steady - busy_since:.1f} s")
         for feed in self._feeds.values():
             feed.upkeep(steady)

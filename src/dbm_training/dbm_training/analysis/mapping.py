@@ -52,6 +52,11 @@ class LabelMapping:
             )
         return labels
 
+    def right(self, samples: Sequence[Sample]) -> Array:
+        """(samples, actions): which of the model's actions count as each sample's."""
+        right: Array = self.labels(samples)[:, None] == self._class_of
+        return right
+
     def answers(self, probabilities: Array, top: int = 1) -> Array:
         """(frames, top) classes of the likeliest actions, chosen among all that the model has."""
         answers: Array = self._class_of[np.argsort(-probabilities, axis=1, kind="stable")[:, :top]]

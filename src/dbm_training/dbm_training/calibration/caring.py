@@ -1,5 +1,7 @@
 """Fitting CARING, held as close to one temperature as drivers left out of the fit say it should be."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import nn
@@ -27,7 +29,7 @@ def _fit(features: Array, logits: Array, labels: Array, weight_decay: float) -> 
     hidden, output = nn.Linear(features.shape[1], _HIDDEN_UNITS), nn.Linear(_HIDDEN_UNITS, 1)
     nn.init.zeros_(output.weight)
     nn.init.constant_(output.bias, floor)  # so the fit starts from the best single temperature
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [hidden.weight, output.weight], "weight_decay": weight_decay},
         {"params": [hidden.bias, output.bias]},
     ]

@@ -12,6 +12,7 @@ from dbm_perception.model.backbone import Backbone
 from dbm_perception.progress import progress
 from dbm_training.data.augment import augment, load_doubled
 from dbm_training.data.manifest import Sample
+from dbm_training.data.strays import stray
 from dbm_training.training.recipe import Recipe
 
 
@@ -58,3 +59,12 @@ def extract(
     backbone: Backbone, samples: Sequence[Sample], picture: Callable[[Sample], Array], description: str
 ) -> Features:
     return Features(samples, feature_matrix(backbone, map(picture, samples), len(samples), description))
+
+
+def stray_features(
+    backbone: Backbone, rows: Sequence[Sample], empty_seats: Sequence[str], recipe: Recipe, count: int
+) -> Array:
+    paths, rng = [row.path for row in rows], np.random.default_rng([recipe.seed, 3])
+    return feature_matrix(
+        backbone, (stray(paths, empty_seats, recipe.size, rng) for _ in range(count)), count, "Strays"
+    )

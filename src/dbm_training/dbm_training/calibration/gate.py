@@ -14,6 +14,11 @@ _DIMENSIONS = 64
 _PROTOTYPES = 128
 
 
+def prototypes(gate: Gate, known: Array, at_most: int) -> Array:
+    clusters = KMeans(min(at_most, max(1, len(known) // 8)), n_init=1, random_state=0).fit(gate.embed(known))
+    return np.asarray(clusters.cluster_centers_)
+
+
 def fit_gate(known: Array, strays: Array, validation: Array, refused_share: float) -> Gate:
     """From the features of training pictures and of strays.
 
@@ -33,6 +38,5 @@ def fit_gate(known: Array, strays: Array, validation: Array, refused_share: floa
         stray_weights=stray_weights,
         max_stray_score=np.quantile(validation @ stray_weights, 1 - refused_share),
     )
-    clusters = KMeans(min(_PROTOTYPES, max(1, len(known) // 8)), n_init=1, random_state=0).fit(gate.embed(known))
-    gate = replace(gate, prototypes=clusters.cluster_centers_)
+    gate = replace(gate, prototypes=prototypes(gate, known, _PROTOTYPES))
     return replace(gate, min_similarity=np.quantile(gate.similarity(validation), refused_share))

@@ -1,23 +1,27 @@
-"""How a finished model does on a split."""
+"""The scores that a model folder keeps."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from dbm_perception.model.heads import Heads
-from dbm_perception.model.metrics import frame_scores
-from dbm_training.calibration.features import Features
+import numpy as np
+
+from dbm_perception.arrays import Array
+from dbm_training.analysis.mapping import LabelMapping
+from dbm_training.analysis.outputs import Outputs
+from dbm_training.analysis.scores import mapped_scores
+from dbm_training.data.manifest import Sample
+
+_KEPT = ("frames", "accuracy", "ece", "brier", "nll", "unfamiliar", "recall_by_action", "unfamiliar_by_action")
 
 
-def split_scores(heads: Heads, features: Features, actions: Sequence[str]) -> dict[str, Any]:
+def _rounded(value: Any) -> Any:
+    return {name: _rounded(each) for name, each in value.items()} if isinstance(value, dict) else round(value, 4)
+
+
+def stored_scores(
+    samples: Sequence[Sample], probabilities: Array, familiar: Array, mapping: LabelMapping
+) -> dict[str, Any]:
     """Over all frames, the unfamiliar ones too."""
-    labels = features.labels(actions)
-    probabilities, _ = heads.predict(features.values)
-    right, refused = probabilities.argmax(axis=1) == labels, ~heads.gate.accepts(features.values)
-    rows = {action: labels == index for index, action in enumerate(actions) if index in labels}
-    return {
-        "frames": len(labels),
-        **{name: round(value, 4) for name, value in frame_scores(probabilities, labels).items()},
-        "unfamiliar": round(float(refused.mean()), 4),
-        "recall_by_action": {action: round(float(right[row].mean()), 4) for action, row in rows.items()},
-        "unfamiliar_by_action": {action: round(float(refused[row].mean()), 4) for action, row in rows.items()},
-    }
+    outputs = Outputs(samples, np.empty(0), probabilities, ~familiar, np.zeros_like(familiar), np.empty(0))
+    scores = mapped_scores(outputs, mapping.labels(samples), mapping)
+    return {name: _rounded(scores[name]) for name in _KEPT}

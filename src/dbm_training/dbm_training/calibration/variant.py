@@ -3,23 +3,22 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from dbm_perception.model.backbone import Backbone
 from dbm_perception.model.heads import ActionHead, Heads
+from dbm_training.analysis.mapping import LabelMapping
 from dbm_training.calibration.caring import fit_caring
 from dbm_training.calibration.features import (
+    Features,
     at_most,
     extract,
-    feature_matrix,
     perturbed_picture,
     plain_picture,
+    stray_features,
 )
 from dbm_training.calibration.gate import fit_gate
-from dbm_training.calibration.scores import split_scores
+from dbm_training.calibration.scores import stored_scores
 from dbm_training.calibration.temperature import fit_pooling_temperatures
 from dbm_training.data.manifest import Dataset
-from dbm_training.data.strays import stray
 from dbm_training.training.recipe import Recipe
 
 _MAX_VALIDATION_FRAMES = 5000
@@ -48,15 +47,17 @@ def calibrate(
     caring = fit_caring(disentangled, head.logits(disentangled), varied.labels(actions), varied.column("driver"))
 
     rows = at_most(data.split("train"), _MAX_GATE_FRAMES, seed)
-    paths, rng, count = [row.path for row in rows], np.random.default_rng([seed, 3]), len(rows) // 2 + 1
-    strays = feature_matrix(backbone, (stray(paths, empty_seats, size, rng) for _ in range(count)), count, "Strays")
+    strays = stray_features(backbone, rows, empty_seats, recipe, len(rows) // 2 + 1)
     known = extract(backbone, rows, perturbed, "Familiar pictures")
     heads = Heads(head, caring, fit_gate(known.values, strays, varied.values, recipe.unfamiliar_share))
 
-    probabilities, _ = heads.predict(validation.values)
-    scores = {"val": split_scores(heads, validation, actions)}
+    def scored(features: Features) -> dict[str, Any]:
+        probabilities, familiar = heads.predict(features.values)[0], heads.gate.accepts(features.values)
+        return stored_scores(features.samples, probabilities, familiar, LabelMapping(actions, actions))
+
+    scores = {"val": scored(validation)}
     if rows := at_most(data.split("test"), _MAX_TEST_FRAMES, seed):
-        scores["test"] = split_scores(heads, extract(backbone, rows, plain, "Test"), actions)
-    return Calibrated(
-        heads, fit_pooling_temperatures(probabilities, validation.labels(actions), validation.samples), scores
-    )
+        scores["test"] = scored(extract(backbone, rows, plain, "Test"))
+    probabilities, _ = heads.predict(validation.values)
+    pooling = fit_pooling_temperatures(probabilities, validation.labels(actions), validation.samples)
+    return Calibrated(heads, pooling, scores)

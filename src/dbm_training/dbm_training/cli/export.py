@@ -7,7 +7,7 @@ from dbm_perception.errors import DbmError
 from dbm_perception.model.folder import ModelFolder
 from dbm_training.cli import options
 from dbm_training.data.manifest import read_manifest, read_picture_list
-from dbm_training.training.recipe import AFTER_TRAINING, load_recipe
+from dbm_training.training.recipe import AFTER_TRAINING, folder_recipe, load_recipe
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     empty_seats = read_picture_list(arguments.empty) if arguments.empty else []
 
     from dbm_training.export.package import package
-    from dbm_training.network.weights import folder_recipe, stored_network
+    from dbm_training.network.weights import stored_network
 
     recipe = load_recipe(None, folder_recipe(source).model_dump() | overrides)
     description = source.manifest.model_dump(include={"actions", "views", "wheel_side", "training"})

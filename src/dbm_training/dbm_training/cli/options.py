@@ -70,12 +70,12 @@ def add_data_notes(parser: argparse.ArgumentParser) -> None:
 
 
 def print_scores(folder: ModelFolder) -> None:
-    print(f"{'backbone':9}{'split':6}{'frames':>7}{'top-1':>8}{'normal':>8}{'ECE':>7}{'unfamiliar':>12}")
+    print(f"{'backbone':9}{'':7}{'frames':>7}{'top-1':>8}{'normal':>8}{'ECE':>7}{'unfamiliar':>12}")
     for precision, variant in folder.manifest.variants.items():
         for split, scores in variant.scores.items():
             normal = scores["recall_by_action"].get(NORMAL_DRIVING, float("nan"))
             print(
-                f"{precision:9}{split:6}{scores['frames']:7}{scores['accuracy']:8.1%}{normal:8.1%}"
+                f"{precision:9}{split:7}{scores['frames']:7}{scores['accuracy']:8.1%}{normal:8.1%}"
                 f"{scores['ece']:7.1%}{scores['unfamiliar']:12.1%}"
             )
     print(f"Wrote {folder.path}")

@@ -3,13 +3,9 @@
 import argparse
 from pathlib import Path
 
+from dbm_perception.cli.options import size
 from dbm_perception.errors import DbmError
 from dbm_perception.process import avoid_thread_pools
-
-
-def size(text: str) -> tuple[int, int]:
-    width, height = map(int, text.lower().split("x"))
-    return width, height
 
 
 def span(text: str) -> tuple[float, float, str]:

@@ -12,9 +12,9 @@ from dbm_training.training.recipe import Recipe
 class FeatureExtractor(nn.Module):
     """Takes normalised pictures with the channels last, as LiteRT does, so that export adds no transpose."""
 
-    def __init__(self, recipe: Recipe, pretrained: bool = False, weights_file: str | None = None) -> None:
+    def __init__(self, recipe: Recipe, pretrained: bool = False) -> None:
         super().__init__()
-        self.body = create_body(recipe.backbone, pretrained, weights_file)
+        self.body = create_body(recipe.backbone, pretrained)
         self._keep_head = recipe.keep_head
         config = self.body.pretrained_cfg
         self.preprocessing = Preprocessing(

@@ -8,8 +8,9 @@ import torch
 from dbm_perception.errors import DbmError
 from dbm_perception.model.folder import ModelFolder
 from dbm_training.network.backbone import FeatureExtractor
+from dbm_training.network.bodies import load_weights
 from dbm_training.network.dbmnet import DbmNet
-from dbm_training.training.recipe import Recipe
+from dbm_training.training.recipe import Recipe, folder_recipe
 
 WEIGHTS_NAME = "network.safetensors"
 # The other heads are in the folder's heads files, where adaptation changes them.
@@ -22,12 +23,6 @@ def weights_file(network: DbmNet) -> bytes:
     return safetensors.torch.save(
         {name: (tensor.half() if tensor.ndim > 1 else tensor).contiguous() for name, tensor in weights.items()}
     )
-
-
-def folder_recipe(folder: ModelFolder) -> Recipe:
-    if WEIGHTS_NAME not in folder.manifest.checksums or "recipe" not in folder.manifest.training:
-        raise DbmError(f"model {folder.path} was not made by dbm-train: it lacks {WEIGHTS_NAME} or its recipe")
-    return Recipe.model_validate(folder.manifest.training["recipe"])
 
 
 def _network_on(folder: ModelFolder, recipe: Recipe, action_count: int, view_count: int) -> DbmNet:
@@ -66,7 +61,8 @@ def starting_network(recipe: Recipe, actions: list[str], view_count: int) -> Dbm
     if source in ("imagenet", "random"):
         backbone = FeatureExtractor(recipe, pretrained=source == "imagenet")
     elif source != "bundled" and path.is_file():
-        backbone = FeatureExtractor(recipe, pretrained=True, weights_file=str(path))
+        backbone = FeatureExtractor(recipe)
+        load_weights(backbone.body, recipe.backbone, path)
     else:
         folder = ModelFolder.open(None if source == "bundled" else path)
         network = _network_on(folder, recipe, len(actions), view_count)

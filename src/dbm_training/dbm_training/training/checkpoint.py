@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import pickle
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
@@ -49,7 +48,7 @@ class Checkpoint:
             return None
         try:
             state: dict[str, Any] = torch.load(self.path, map_location="cpu", weights_only=True)
-        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
+        except Exception as error:  # a damaged file makes the unpickler raise anything
             raise DbmError(f"{self.path} is corrupt: remove it to start afresh") from error
         if state["run_id"] != self._run_id:
             raise DbmError(f"{self.path} is from a run with other data or settings: remove it, or choose another --out")

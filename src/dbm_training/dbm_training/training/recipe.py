@@ -8,6 +8,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, ValidationError
 
 from dbm_perception.arrays import Size
 from dbm_perception.errors import DbmError, first_problem
+from dbm_perception.model.folder import ModelFolder
 from dbm_perception.section import Section
 from dbm_perception.yaml_file import read_yaml
 
@@ -109,3 +110,9 @@ def load_recipe(source: str | None, overrides: Mapping[str, Any] | None = None) 
         return Recipe.model_validate({**settings, **(overrides or {})})
     except ValidationError as error:
         raise DbmError(f"recipe{f' {source}' if source else ''}: {first_problem(error)}") from error
+
+
+def folder_recipe(folder: ModelFolder) -> Recipe:
+    if "recipe" not in folder.manifest.training:
+        raise DbmError(f"model {folder.path} was not made by dbm-train: it holds no recipe and no weights to train on")
+    return Recipe.model_validate(folder.manifest.training["recipe"])

@@ -1,0 +1,1 @@
+"""How an ADAS takes DBM's alerts."""
