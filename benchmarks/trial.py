@@ -131,7 +131,7 @@ class Trial:
         return Result(
             classified=len(delays) / len(sent),
             cpu_ms=cpu / len(delays or sent) * 1e3,
-            delay_ms=float(np.percentile(delays or [np.nan], 95)) / 1e6,
+            delay_ms=float(np.percentile(delays, 95)) / 1e6 if delays else np.nan,
             memory_mb=memory / 1e6,
             start_s=(min(self._arrivals.values(), default=np.nan) - started) / 1e9,
         )

@@ -32,7 +32,7 @@ done
 if [ ${#missing[@]} -gt 0 ]; then
   echo "Installing ${missing[*]} into .venv"
   files=("${groups[@]/#/--requirement=requirements/}")
-  .venv/bin/pip install --quiet --no-compile --constraint requirements/constraints.txt "${files[@]/%/.txt}"
+  .venv/bin/pip install --quiet --constraint requirements/constraints.txt "${files[@]/%/.txt}"
   # The wheels' CMake files name the Python headers of the machine that built them.
   find .venv/share -name '*generator_pyExport.cmake' -exec \
     sed -i -E 's/(INTERFACE_INCLUDE_DIRECTORIES) ".*"/\1 ""/' {} + 2>/dev/null || true

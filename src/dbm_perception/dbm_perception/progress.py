@@ -9,4 +9,5 @@ Item = TypeVar("Item")
 
 
 def progress(items: Iterable[Item], description: str, total: int | None = None, done: int = 0) -> Iterable[Item]:
-    return tqdm(items, description, total, initial=done, delay=1, mininterval=1, smoothing=0.02)
+    bar: Iterable[Item] = tqdm(items, description, total, initial=done, delay=1, mininterval=1, smoothing=0.02)
+    return bar

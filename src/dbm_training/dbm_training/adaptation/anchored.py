@@ -22,7 +22,7 @@ def anchored_change(logits: Array, features: Array, right: Array, anchor: float)
     centre = features.mean(axis=0)
     spread = float(np.sqrt(features.var(axis=0).sum())) + 1e-6
     inputs = np.column_stack([(features - centre) / spread, np.full(len(features), _BIAS_FREEDOM)])
-    moves = right.any(axis=0)[:, None]
+    moves = right.any(axis=0, keepdims=True).T
 
     def loss_and_gradient(flat: Array) -> tuple[float, Array]:
         change = flat.reshape(logits.shape[1], -1)

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from dbm_perception.model.actions import NORMAL_DRIVING, Kind
 from dbm_perception.model.folder import ModelFolder

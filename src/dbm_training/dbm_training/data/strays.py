@@ -50,7 +50,7 @@ _CHANGES = (_turned, _mirrored, _corner, _shuffled, _other_scene)
 def stray(drivers: Sequence[str], empty_seats: Sequence[str], size: Size, rng: Generator) -> Array:
     """One stray, made from the paths of pictures with and without a driver."""
     if empty_seats and rng.random() < 0.5:
-        return augment(load_doubled(empty_seats[rng.integers(len(empty_seats))], size), size, rng)
-    picture = load_doubled(drivers[rng.integers(len(drivers))], size)
-    changed = np.ascontiguousarray(_CHANGES[rng.integers(len(_CHANGES))](picture, rng))
+        return augment(load_doubled(empty_seats[int(rng.integers(len(empty_seats)))], size), size, rng)
+    picture = load_doubled(drivers[int(rng.integers(len(drivers)))], size)
+    changed = np.ascontiguousarray(_CHANGES[int(rng.integers(len(_CHANGES)))](picture, rng))
     return augment(cv2.resize(changed, picture.shape[1::-1]), size, rng)

@@ -15,7 +15,7 @@ from dbm_training.network.backbone import FeatureExtractor
 
 def float_model(backbone: FeatureExtractor) -> bytes:
     example = torch.zeros(1, backbone.preprocessing.height, backbone.preprocessing.width, 3)
-    module = copy.deepcopy(backbone).to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
+    module = copy.deepcopy(backbone).to(memory_format=torch.contiguous_format).eval()
     with tempfile.TemporaryDirectory() as scratch, quiet():
         file = Path(scratch) / "backbone.tflite"
         try:

@@ -24,61 +24,61 @@ class Recipe(Section):
     """`bundled`, `imagenet`, `random`, a model folder, or a file of the backbone's weights."""
     keep_head: bool = False
     """Keep the layers between the backbone's pooling and its ImageNet classifier."""
-    width: int = Field(176, ge=32, le=1024)
+    width: int = Field(default=176, ge=32, le=1024)
     """Of the network's input, in pixels."""
-    height: int = Field(128, ge=32, le=1024)
+    height: int = Field(default=128, ge=32, le=1024)
     """Of the network's input, in pixels."""
-    frozen_stride: int = Field(4, ge=0)
+    frozen_stride: int = Field(default=4, ge=0)
     """The layers down to this stride keep their starting weights. 0: every layer learns."""
     queries: Literal["near_one", "normal", "none"] = "near_one"
     """How the view queries start. `normal` is the paper's N(0, 1); `none` turns disentanglement off."""
 
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     """Decides the starting heads, the order of the pictures and their augmentation."""
-    epochs: int = Field(30, ge=1)
+    epochs: int = Field(default=30, ge=1)
     """Passes over the training rows."""
-    batch_size: int = Field(48, ge=2)
+    batch_size: int = Field(default=48, ge=2)
     """Training rows in a step, over all processes."""
     optimiser: Literal["muon", "adamw", "sgd"] = "muon"
     """`muon` moves the convolutions by Muon, and the rest by AdamW. `sgd` has momentum 0.9."""
-    learning_rate: float = Field(1e-3, gt=0)
+    learning_rate: float = Field(default=1e-3, gt=0)
     """The highest rate."""
     rate_drops: tuple[PositiveInt, ...] = ()
     """The epochs after which the rate is divided by 10. Empty: a short warm-up, then a cosine decay."""
-    weight_decay: float = Field(0.05, ge=0)
+    weight_decay: float = Field(default=0.05, ge=0)
     """With `sgd` on all weights, otherwise on weight matrices only."""
-    max_gradient_norm: float = Field(5.0, ge=0)
+    max_gradient_norm: float = Field(default=5.0, ge=0)
     """Larger gradients are scaled down to this. 0: none is."""
     keep: Literal["last", "best"] = "last"
     """`best` keeps the epoch with the highest validation top-1."""
 
     augmentation: Literal["dbm", "paper"] = "dbm"
     """`dbm` changes the mount, light, colour and sensor. `paper` is the paper's list."""
-    remounting: float = Field(1.0, ge=0, le=3)
+    remounting: float = Field(default=1.0, ge=0, le=3)
     """How far `dbm` augmentation turns, moves and zooms the camera."""
-    splice_share: float = Field(0.4, ge=0, le=1)
+    splice_share: float = Field(default=0.4, ge=0, le=1)
     """The share of pictures joined with another of the same action and view."""
     emphasis: dict[str, PositiveFloat] = Field(default_factory=dict)
     """By action or view: how many times as often its rows are drawn."""
-    strays_per_batch: int = Field(3, ge=0)
+    strays_per_batch: int = Field(default=3, ge=0)
     """Pictures without a proper driver added to each step, for the familiarity gate."""
 
-    label_smoothing: float = Field(0.1, ge=0, lt=1)
+    label_smoothing: float = Field(default=0.1, ge=0, lt=1)
     """Of the action loss."""
-    view_weight: float = Field(0.1, ge=0)
+    view_weight: float = Field(default=0.1, ge=0)
     """Of the view head's cross-entropy."""
-    action_triplet_weight: float = Field(1.0, ge=0)
+    action_triplet_weight: float = Field(default=1.0, ge=0)
     """Of the triplet loss that gathers the disentangled features by action."""
-    view_triplet_weight: float = Field(0.1, ge=0)
+    view_triplet_weight: float = Field(default=0.1, ge=0)
     """Of the triplet loss that gathers the backbone's features by view."""
     triplets: Literal["in_batch", "paper"] = "in_batch"
     """`in_batch` averages over a batch's own triplets, at unit length. `paper` draws one for each row, and sums."""
-    triplet_margin: float = Field(0.2, ge=0)
+    triplet_margin: float = Field(default=0.2, ge=0)
     """In Euclidean distance."""
 
     int8: bool = True
     """Also export the full-integer backbone that an Edge TPU needs."""
-    unfamiliar_share: float = Field(0.01, ge=0, lt=0.5)
+    unfamiliar_share: float = Field(default=0.01, ge=0, lt=0.5)
     """The share of validation pictures that each of the familiarity gate's two limits refuses."""
 
     @property
