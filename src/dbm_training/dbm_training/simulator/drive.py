@@ -1,21 +1,22 @@
 """Writes a labelled drive as a ROS 2 bag: one driver in one cabin, filmed without a break."""
 
-import csv
 import heapq
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from rosbags.rosbag2 import StoragePlugin, Writer
-from rosbags.typesys import Stores, get_typestore
 
 from dbm_perception.arrays import Array, Size
 from dbm_perception.atomic import atomic_folder
 from dbm_perception.errors import DbmError
 from dbm_perception.progress import progress
+from dbm_perception.replay.bag_writer import bag_writer
+from dbm_perception.replay.decoding import standard_types
+from dbm_perception.replay.labels import LABELS_NAME
+from dbm_perception.tables import write_table
 from dbm_training.simulator.behaviour.motion import Motion
 from dbm_training.simulator.behaviour.script import Episode, complete_script, random_script, speeds
 from dbm_training.simulator.graphics.lighting import Lighting
@@ -27,7 +28,6 @@ from dbm_training.simulator.vehicle.cameras import DEFAULT_CAMERAS, check_camera
 SPEED_TOPIC = "/vehicle/speed"
 _SPEED_RATE = 10.0
 _START_NANOSECONDS = 1_700_000_000 * 10**9  # fixed, so that a seed always gives the same bag
-_TYPES = get_typestore(Stores.ROS2_JAZZY)
 _IMAGE, _TWIST = "sensor_msgs/msg/CompressedImage", "geometry_msgs/msg/TwistStamped"
 
 Record = tuple[int, str, Any]  # nanoseconds, topic, message
@@ -75,8 +75,7 @@ def write_drive(
         )
         times = _ticks(seconds, _SPEED_RATE)
         speed = map(_speed_record, times, speeds(traffic, times, stop_and_go=script is None))
-        _write_bag(draft, cameras, heapq.merge(speed, frames, key=lambda record: record[0]))
-        _write_labels(draft / "labels.csv", episodes)
+        write_bag(draft, heapq.merge(speed, frames, key=lambda record: record[0]), episodes)
     return out
 
 
@@ -115,9 +114,9 @@ def _film(
 
 def _stamped(time: float, topic: str, kind: str, frame_id: str, **fields: Any) -> Record:
     nanoseconds = _START_NANOSECONDS + round(time * 1e9)
-    stamp = _TYPES.types["builtin_interfaces/msg/Time"](*divmod(nanoseconds, 10**9))
-    header = _TYPES.types["std_msgs/msg/Header"](stamp, frame_id)
-    return nanoseconds, topic, _TYPES.types[kind](header=header, **fields)
+    stamp = standard_types().types["builtin_interfaces/msg/Time"](*divmod(nanoseconds, 10**9))
+    header = standard_types().types["std_msgs/msg/Header"](stamp, frame_id)
+    return nanoseconds, topic, standard_types().types[kind](header=header, **fields)
 
 
 def _image_record(time: float, camera: str, jpeg: bytes) -> Record:
@@ -125,22 +124,17 @@ def _image_record(time: float, camera: str, jpeg: bytes) -> Record:
 
 
 def _speed_record(time: float, speed: float) -> Record:
-    vector3 = _TYPES.types["geometry_msgs/msg/Vector3"]
-    twist = _TYPES.types["geometry_msgs/msg/Twist"](vector3(speed, 0.0, 0.0), vector3(0.0, 0.0, 0.0))
+    vector3 = standard_types().types["geometry_msgs/msg/Vector3"]
+    twist = standard_types().types["geometry_msgs/msg/Twist"](vector3(speed, 0.0, 0.0), vector3(0.0, 0.0, 0.0))
     return _stamped(time, SPEED_TOPIC, _TWIST, "base_link", twist=twist)
 
 
-def _write_bag(folder: Path, cameras: Sequence[str], records: Iterator[Record]) -> None:
-    kinds = {camera_topic(camera): _IMAGE for camera in cameras} | {SPEED_TOPIC: _TWIST}
+def write_bag(folder: Path, records: Iterable[Record], episodes: Sequence[Episode]) -> None:
+    """Into an empty folder, with the labels."""
     folder.rmdir()  # the writer insists on making it
-    with Writer(folder, version=8, storage_plugin=StoragePlugin.MCAP) as bag:
-        connections = {topic: bag.add_connection(topic, kind, typestore=_TYPES) for topic, kind in kinds.items()}
+    with bag_writer(folder, standard_types()) as write:
         for nanoseconds, topic, message in records:
-            bag.write(connections[topic], nanoseconds, _TYPES.serialize_cdr(message, kinds[topic]))
-
-
-def _write_labels(path: Path, episodes: Sequence[Episode]) -> None:
-    with path.open("w", newline="") as stream:
-        writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(Episode._fields)
-        writer.writerows((f"{start:.3f}", f"{end:.3f}", action) for start, end, action in episodes)
+            kind = message.__msgtype__
+            write(topic, kind, nanoseconds, bytes(standard_types().serialize_cdr(message, kind)))
+    rows = ((f"{start:.3f}", f"{end:.3f}", action) for start, end, action in episodes)
+    write_table(folder / LABELS_NAME, Episode._fields, rows)
