@@ -13,10 +13,10 @@ _NODE_CLASSES = {"view_classifier": "ViewClassifier", "driver_monitor": "DriverM
 def _run(executable: str) -> int:
     import rclpy
 
-    from dbm_perception.ros.session import ros_session, spin
+    from dbm_perception.ros.session import ros_session, spin, stop_requests
 
     node_class = getattr(import_module(f"dbm_perception.ros.{executable}"), _NODE_CLASSES[executable])
-    with ros_session(sys.argv):
+    with ros_session(sys.argv), stop_requests() as stopped:
         try:
             node = node_class()
         except DbmError as error:
@@ -25,7 +25,7 @@ def _run(executable: str) -> int:
         try:
             if not node.start():
                 return 1
-            spin(node, node.tick)
+            spin(node, node.tick, stopped)
         finally:
             node.stop()
     return 0

@@ -57,20 +57,25 @@ def _serve_the_rest(executor: SingleThreadedExecutor) -> None:
             task.result()  # raises what the callback raised
 
 
-def spin(node: Node, tick: Callable[[float], None]) -> None:
-    """Until SIGINT or SIGTERM, which end it between callbacks. A subscription's callback must destroy none.
-
-    `tick` gets the steady time, 25 times a second.
-    """
+@contextlib.contextmanager
+def stop_requests() -> Iterator[Callable[[], bool]]:
+    """SIGINT and SIGTERM are only noted, so that they cut no transition or callback in half."""
     received: list[int] = []
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda number, _: received.append(number))
+    try:
+        yield lambda: bool(received)
+    finally:
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)  # under ros2 launch, Ctrl-C comes twice
+
+
+def spin(node: Node, tick: Callable[[float], None], stopped: Callable[[], bool]) -> None:
+    """`tick` gets the steady time, 25 times a second. A subscription's callback must destroy no subscription."""
     executor = SingleThreadedExecutor()
     executor.add_node(node)
-    for count in itertools.takewhile(lambda _: not received, itertools.count()):
+    for count in itertools.takewhile(lambda _: not stopped(), itertools.count()):
         if count % _TICKS_BETWEEN_SERVICES == 0:
             _serve_the_rest(executor)
         tick(time.monotonic())
         _serve_subscriptions(node, _TICK)
-    for number in _STOP_SIGNALS:
-        signal.signal(number, signal.SIG_IGN)  # under ros2 launch, Ctrl-C comes twice

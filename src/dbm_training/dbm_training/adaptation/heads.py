@@ -10,7 +10,7 @@ from dbm_perception.model.heads import ActionHead, Caring, Gate
 from dbm_training.adaptation.anchored import anchored_change
 from dbm_training.calibration.gate import prototypes
 
-_ACTION_ANCHOR = 2e-3
+_ACTION_ANCHOR = 4e-3
 _GATE_ANCHOR = 2e-3
 _NEW_PROTOTYPES = 48
 _TOLERATED_REFUSALS = 0.02

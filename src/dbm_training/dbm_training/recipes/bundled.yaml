@@ -6,6 +6,8 @@ learning_rate: 0.002
 remounting: 0.5
 splice_share: 0
 strays_per_batch: 2
+# Real cabins lie further from the renders than other renders do.
+unfamiliar_share: 0.001
 # Common actions come more often than rare ones that look like them.
 emphasis:
   side: 1.5
