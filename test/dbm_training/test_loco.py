@@ -10,7 +10,7 @@ from dbm_training import loco
 from dbm_training.cli.main import main
 from dbm_training.data.manifest import Dataset, Sample, read_manifest
 from dbm_training.training.recipe import Recipe
-from support.tinted_data import settings, write_manifest
+from support.tinted_data import LEARNING, settings, write_manifest
 
 
 def test_a_fold_tests_the_test_drivers_on_a_camera_that_it_never_saw(tmp_path):
@@ -57,7 +57,7 @@ def test_two_processes_under_torchrun_learn_one_network(tmp_path):
             "-m",
             "dbm_training.cli.main",
             *command,
-            *settings(start_from="bundled", epochs=8),
+            *settings(**LEARNING),
         ],
         capture_output=True,
         text=True,

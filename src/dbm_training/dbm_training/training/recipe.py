@@ -28,7 +28,7 @@ class Recipe(Section):
     """Of the network's input, in pixels."""
     height: int = Field(default=128, ge=32, le=1024)
     """Of the network's input, in pixels."""
-    frozen_stride: int = Field(default=4, ge=0)
+    frozen_stride: int = Field(default=8, ge=0)
     """The layers down to this stride keep their starting weights. 0: every layer learns."""
     queries: Literal["near_one", "normal", "none"] = "near_one"
     """How the view queries start. `normal` is the paper's N(0, 1); `none` turns disentanglement off."""
@@ -54,7 +54,7 @@ class Recipe(Section):
 
     augmentation: Literal["dbm", "paper"] = "dbm"
     """`dbm` changes the mount, light, colour and sensor. `paper` is the paper's list."""
-    remounting: float = Field(default=1.0, ge=0, le=3)
+    remounting: float = Field(default=0.6, ge=0, le=3)
     """How far `dbm` augmentation turns, moves and zooms the camera."""
     splice_share: float = Field(default=0.4, ge=0, le=1)
     """The share of pictures joined with another of the same action and view."""
