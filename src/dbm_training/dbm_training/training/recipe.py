@@ -35,7 +35,7 @@ class Recipe(Section):
 
     seed: int = Field(default=0, ge=0)
     """Decides the starting heads, the order of the pictures and their augmentation."""
-    epochs: int = Field(default=30, ge=1)
+    epochs: int = Field(default=24, ge=1)
     """Passes over the training rows."""
     batch_size: int = Field(default=48, ge=2)
     """Training rows in a step, over all processes."""
