@@ -1,5 +1,6 @@
 """A bag in, states and alerts out."""
 
+import re
 import shutil
 import signal
 
@@ -62,3 +63,10 @@ def test_ros2_launch_stops_on_a_bad_argument_before_it_spawns(cabin, config, arg
     assert launch.process.wait(60) != 0
     assert cause in launch.output
     assert "process started" not in launch.output
+
+
+def test_the_demo_shows_a_warning_and_a_camera_dropping_out_and_ends(cabin):
+    demo = cabin.start(*DBM, "demo")
+
+    assert demo.process.wait(120) == 0
+    assert re.search(r"attentive.*warning long_distraction.*camera front +no_frames.*degraded", demo.output, re.DOTALL)

@@ -12,7 +12,7 @@ from rosbags.rosbag2 import StoragePlugin
 
 from dbm_perception.replay.bag import open_bag
 from dbm_perception.replay.decoding import decoder
-from support.bags import FRONT, copy_bag, write_labels
+from support.bags import FRONT, copy_bag, write_config, write_labels
 from support.models import write_colour_model
 
 FILES = ("metrics.json", "states.csv", "alerts.csv", "review.csv", "report.html")
@@ -149,3 +149,11 @@ def test_ten_times_the_bag_takes_the_same_memory_and_no_ros(texting_bag, colour_
 
     assert long < 1.1 * short
     assert imported == []
+
+
+def test_max_rate_thins_the_frames_and_keeps_the_warning(evaluate, texting_bag, tmp_path):
+    every, thinned = evaluate(texting_bag), evaluate(texting_bag, "--config", write_config(tmp_path / "c", max_rate=5))
+
+    frames = [run.metrics["views"]["side"]["frames"]["ok"] for run in (every, thinned)]
+    assert frames == pytest.approx([110, 55], abs=1)
+    assert [row["verdict"] for row in thinned.table("alerts.csv")] == ["true"]
