@@ -27,7 +27,12 @@ def main() -> None:
     index = list(folder.manifest.actions).index(NORMAL_DRIVING)
     print("| wheel_side | refused | normal found | distracted found | AUROC |\n|---|---|---|---|---|")
     for side in ("right", "left"):
-        predictions = list(map(Backend([folder], "cpu").classifier(folder, side).classify, pictures))
+        predictions = list(
+            map(
+                Backend([folder], "cpu", precision=folder.manifest.finest_precision).classifier(folder, side).classify,
+                pictures,
+            )
+        )
         refused = sum(prediction.status != Status.OK for prediction in predictions)
         probabilities = np.array([prediction.probabilities for prediction in predictions])
         right = (probabilities.argmax(axis=1) == index) == normal

@@ -32,7 +32,10 @@ def main() -> None:
     arguments = parser.parse_args()
     folder, rng = ModelFolder.open(arguments.model), np.random.default_rng(0)
     manifest, rows = folder.manifest, read_manifest(arguments.data).split(arguments.split)
-    classifier, cameras = Backend([folder], "cpu").classifier(folder), len({row.view for row in rows})
+    classifier, cameras = (
+        Backend([folder], "cpu", precision=folder.manifest.finest_precision).classifier(folder),
+        len({row.view for row in rows}),
+    )
     whole = [sorted((rows[frame] for frame in frames), key=lambda row: row.view) for frames in moments(rows)]
     whole = [frames for frames in whole if len(frames) == cameras]
     labels = np.array([list(manifest.actions).index(frames[0].action) for frames in whole])
@@ -43,7 +46,7 @@ def main() -> None:
         occluded.append([classifier.classify(obstruct(picture, rng)) for picture in pictures])
     # A misleading camera sees another action, as clearly as it sees any.
     misleading = [clear[int(rng.choice(np.flatnonzero(labels != label)))] for label in labels]
-    pooling = manifest.variants[manifest.cpu_precision].pooling_temperatures
+    pooling = manifest.variants[manifest.finest_precision].pooling_temperatures
     print("| the one camera | fused top-1 |\n|---|---|")
     for name, source in {
         "sound": clear,

@@ -38,7 +38,8 @@ def test_one_view_trains_into_a_folder_that_classifies(fitted, manifest, capsys)
     fitted.verify()
     rows = read_manifest(manifest).split("test")
 
-    assert dbm(["classify", "--model", str(fitted.path), "--json", *(row.path for row in rows)]) == 0
+    options = ["--model", str(fitted.path), "--precision", "float", "--json"]
+    assert dbm(["classify", *options, *(row.path for row in rows)]) == 0
 
     records = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     top_1 = np.mean([record["action"] == row.action for record, row in zip(records, rows, strict=True)])

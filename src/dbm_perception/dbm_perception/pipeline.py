@@ -52,7 +52,7 @@ class CameraPipeline:
 def open_pipelines(settings: Settings) -> tuple[Backend, dict[str, CameraPipeline]]:
     """A pipeline for each camera of one classifier, and the backend that they share."""
     folders = {path: ModelFolder.open(path) for path in map(settings.model_for, settings.cameras)}
-    backend = Backend(list(folders.values()), settings.backend, settings.tpu_device)
+    backend = Backend(list(folders.values()), settings.backend, settings.tpu_device, settings.precision)
     threads, pipelines = backend.usable_threads(settings.threads), {}
     try:
         for index, camera in enumerate(settings.cameras):

@@ -55,6 +55,8 @@ class Settings(Section):
     """`auto` takes the Edge TPU if it works, and else the CPU."""
     tpu_device: str = Field(default="", pattern=r"^(usb|pci)?(:\d+)?$")
     """`usb`, `pci`, `usb:N`, `pci:N` or `:N`. Empty: the first that is free."""
+    precision: Literal["auto", "float", "int8"] = "auto"
+    """On the CPU. `auto` takes int8 if the CPU has 8-bit dot products and the model loses at most 1 point by it."""
     threads: int = Field(default=2, ge=1, le=MAX_CAMERAS)
     """The cameras are shared out among this many inference threads, if there are as many cores. An Edge TPU has one."""
     max_rate: float = Field(default=0.0, ge=0)

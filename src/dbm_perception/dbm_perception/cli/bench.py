@@ -18,7 +18,7 @@ from dbm_perception.model.folder import ModelFolder
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_model(parser)
-    parser.add_argument("--backend", choices=("auto", "edgetpu", "cpu"), default="auto")
+    options.add_backend(parser)
     parser.add_argument("--size", type=options.size, default="1280x720", help="of the frames (default: %(default)s)")
     parser.add_argument("--encoding", choices=ENCODINGS, default="bgr8", help="default: %(default)s")
     parser.add_argument("--frames", type=int, default=500, help="to time (default: %(default)s)")
@@ -34,10 +34,11 @@ def run(arguments: argparse.Namespace) -> int:
     if any(side % 2 for side in arguments.size) or arguments.frames < 1:
         raise DbmError("--size must be even in both sides, and --frames 1 or more")
     folder = ModelFolder.open(arguments.model)
-    backend = Backend([folder], arguments.backend)
+    backend = Backend([folder], arguments.backend, precision=arguments.precision)
     classifier = backend.classifier(folder)
     facts = {
         "backend": backend.finding().message,
+        "backbone": backend.backbone_name(folder),
         "backbone_mb": round((folder.path / backend.backbone_name(folder)).stat().st_size / 1e6, 1),
         "folder_mb": round(sum((folder.path / name).stat().st_size for name in folder.manifest.checksums) / 1e6, 1),
         "resident_mb": round(_peak_megabytes()),
@@ -53,7 +54,9 @@ def run(arguments: argparse.Namespace) -> int:
     print("{}x{} {} on {}".format(*arguments.size, arguments.encoding, facts["backend"]))
     Console().print(table)
     print(
-        "Backbone {backbone_mb} MB, model folder {folder_mb} MB, memory with it loaded {resident_mb} MB".format(**facts)
+        "{backbone} {backbone_mb} MB, model folder {folder_mb} MB, memory with it loaded {resident_mb} MB".format(
+            **facts
+        )
     )
     print(f"That is {1e3 / stages['total'].median:.0f} frames a second on one thread, before ROS's transport.")
     return 0

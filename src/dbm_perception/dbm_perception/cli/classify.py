@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("images", nargs="+", metavar="IMAGE", help="JPEG or PNG files")
     options.add_model(parser)
     parser.add_argument("--json", action="store_true", help="print JSON Lines")
-    parser.add_argument("--backend", choices=("auto", "edgetpu", "cpu"), default="auto")
+    options.add_backend(parser)
     parser.add_argument(
         "--wheel-side", choices=("left", "right"), default="left", help="of the vehicle in the pictures"
     )
@@ -51,7 +51,8 @@ def _record(path: str, classifier: Classifier) -> dict[str, Any]:
 
 def run(arguments: argparse.Namespace) -> int:
     folder = ModelFolder.open(arguments.model)
-    classifier = Backend([folder], arguments.backend).classifier(folder, arguments.wheel_side)
+    backend = Backend([folder], arguments.backend, precision=arguments.precision)
+    classifier = backend.classifier(folder, arguments.wheel_side)
     failed = False
     for path in arguments.images:
         record = _record(path, classifier)

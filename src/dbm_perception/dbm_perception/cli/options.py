@@ -18,6 +18,11 @@ def add_config_and_model(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
 
 
+def add_backend(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--backend", choices=("auto", "edgetpu", "cpu"), default="auto")
+    parser.add_argument("--precision", choices=("auto", "float", "int8"), default="auto", help="on the CPU")
+
+
 def add_namespace(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--namespace", type=namespace, default="/", help="of the nodes and their topics")
 

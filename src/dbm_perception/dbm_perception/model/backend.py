@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from dbm_perception.errors import DbmError
 from dbm_perception.finding import Finding, Severity
@@ -10,6 +11,7 @@ from dbm_perception.model.classifier import Classifier
 from dbm_perception.model.edgetpu import EdgeTpu
 from dbm_perception.model.folder import ModelFolder
 from dbm_perception.model.manifest import Precision, WheelSide
+from dbm_perception.model.precision import PrecisionChoice, cpu_precision
 
 
 def _compiled_name(folder: ModelFolder) -> str:
@@ -22,7 +24,13 @@ def _compiled_name(folder: ModelFolder) -> str:
 class Backend:
     """Runs all the models of one process on one device. Models with the same backbone share it."""
 
-    def __init__(self, folders: Sequence[ModelFolder], choice: str = "auto", device: str = "") -> None:
+    def __init__(
+        self,
+        folders: Sequence[ModelFolder],
+        choice: str = "auto",
+        device: str = "",
+        precision: PrecisionChoice = "auto",
+    ) -> None:
         self._backbones: dict[str, Backbone] = {}
         self._contents: dict[str, bytes] = {}
         self._tpu: EdgeTpu | None = None
@@ -37,16 +45,22 @@ class Backend:
                 if choice == "edgetpu":
                     raise type(error)(f"backend edgetpu: {error}") from error
                 self.fallback = error
+        self._precisions: dict[Path, Precision] = {
+            folder.path: "int8" if self._tpu else cpu_precision(folder, precision, self._cpu_runtime)
+            for folder in folders
+        }
 
     def finding(self) -> Finding:
         if self._tpu:
             values = {"backend": "edgetpu", "device": self._tpu.device, "runtime": self._tpu.runtime}
             return Finding("backend", Severity.OK, f"the Edge TPU {self._tpu.device}", values)
         reason = f", not an Edge TPU: {self.fallback}" if self.fallback else ""
-        return Finding("backend", Severity.OK, f"the CPU{reason}", {"backend": "cpu", "runtime": self._cpu_runtime})
+        precision = ", ".join(sorted(set(self._precisions.values())))
+        values = {"backend": "cpu", "runtime": self._cpu_runtime, "precision": precision}
+        return Finding("backend", Severity.OK, f"the CPU{reason}", values)
 
     def backbone_name(self, folder: ModelFolder) -> str:
-        return _compiled_name(folder) if self._tpu else folder.manifest.variants[folder.manifest.cpu_precision].backbone
+        return _compiled_name(folder) if self._tpu else folder.manifest.variants[self._precisions[folder.path]].backbone
 
     def usable_threads(self, wanted: int) -> int:
         return 1 if self._tpu else min(wanted, len(os.sched_getaffinity(0)))
@@ -54,7 +68,6 @@ class Backend:
     def classifier(self, folder: ModelFolder, wheel_side: WheelSide = "left", thread: int = 0) -> Classifier:
         """An interpreter serves one thread, so each gets its own."""
         manifest = folder.manifest
-        precision: Precision = "int8" if self._tpu else manifest.cpu_precision
         name = self.backbone_name(folder)
         key = f"{manifest.checksums.get(name)} {manifest.preprocessing} {thread}"
         if key not in self._backbones:
@@ -64,7 +77,7 @@ class Backend:
                 self._backbones[key] = load(content, manifest.preprocessing)
             except DbmError as error:
                 raise DbmError(f"model {folder.path}: {error}") from error
-        return Classifier(folder, precision, self._backbones[key], wheel_side)
+        return Classifier(folder, self._precisions[folder.path], self._backbones[key], wheel_side)
 
     def close(self) -> None:
         while self._backbones:

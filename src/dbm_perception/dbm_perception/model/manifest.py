@@ -68,7 +68,7 @@ class ModelManifest(_Part):
         return _short_hash(list(self.actions))
 
     @property
-    def cpu_precision(self) -> Precision:
+    def finest_precision(self) -> Precision:
         return "float" if "float" in self.variants else "int8"
 
 

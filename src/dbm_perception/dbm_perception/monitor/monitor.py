@@ -33,7 +33,7 @@ class Monitor:
         self._settings = settings
         self.kinds = settings.kinds_for(manifest)
         self._actions, self._actions_id = list(manifest.actions), manifest.actions_id
-        self._pooling = manifest.variants[manifest.cpu_precision].pooling_temperatures
+        self._pooling = manifest.variants[manifest.finest_precision].pooling_temperatures
         self._clock = ClockWatch(settings.view_timeout)
         self._speedometer = Speedometer(settings.speed)
         self._muted_until = self._inhibited_until = -math.inf

@@ -39,9 +39,9 @@ class Outputs:
 
 class ExportedModel:
     def __init__(self, folder: ModelFolder, precision: Precision | None = None, wheel_side: WheelSide = "left") -> None:
-        """Without a precision, the one that a CPU would run. `wheel_side` is that of the pictures."""
+        """Without a precision, float if the model has it. `wheel_side` is that of the pictures."""
         self.folder, self.wheel_side = folder, wheel_side
-        self.precision = precision or folder.manifest.cpu_precision
+        self.precision = precision or folder.manifest.finest_precision
         if self.precision not in folder.manifest.variants:
             raise DbmError(f"model {folder.path} has no {self.precision} backbone")
         self.variant = folder.manifest.variants[self.precision]

@@ -47,7 +47,7 @@ def _report(folder: ModelFolder, held_out: str) -> None:
         return
     print(f"Scores on {held_out}:")
     options.print_scores(folder)
-    scores = folder.manifest.variants[folder.manifest.cpu_precision].scores
+    scores = folder.manifest.variants[folder.manifest.finest_precision].scores
     if scores["after"]["accuracy"] < scores["before"]["accuracy"]:
         print("The adapted model is less accurate than the original on these frames: check the labels.")
 
