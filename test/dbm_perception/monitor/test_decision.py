@@ -41,6 +41,19 @@ def test_an_occasional_wrong_flat_or_lost_frame_changes_nothing(rate):
     assert State.UNKNOWN not in texting.states | after.states
 
 
+@pytest.mark.parametrize("rate", [10, 30])
+def test_a_phone_that_is_briefly_taken_for_a_cup_still_warns_in_time(rate):
+    drive = Drive(rate)
+    stretch = drive.repeat(3, (TEXTING, 1.4), ("eating_drinking_right", 0.5))
+    assert stretch.raised(Cause.LONG_DISTRACTION) == approx(drive.settings.alerts.long_distraction, abs=0.7)
+
+
+def test_dialling_and_then_phoning_raises_no_warning():
+    drive = Drive()
+    stretch = drive.repeat(1, (NORMAL, 1), (TEXTING, drive.settings.alerts.long_distraction - 0.2), (PHONE, 5))
+    assert stretch.levels == {Level.NONE}
+
+
 def test_a_hesitant_model_still_warns_in_time():
     drive = Drive()
     drive.do(seeing(normal_driving=0.6, texting_right=0.3), 3)

@@ -12,6 +12,9 @@ from dbm_perception.monitor.settings import DecisionSettings
 
 _KINDS = list(Kind)
 _ATTENTIVE = _KINDS.index(Kind.ATTENTIVE)
+_HANDS_BUSY = _KINDS.index(Kind.HANDS_BUSY)
+_HOLD = 2.0
+"""In time constants of the smoothing: how long hands busy must wait to take over from eyes off the road or sleep."""
 _MAX_LAG = 4.0
 """In time constants of the smoothing."""
 _LAG_DECAY = 4.0
@@ -33,6 +36,8 @@ class Decider:
         self._leading_for = [0.0] * len(_KINDS)
         self._leader: int | None = None
         self._kind: int | None = None
+        self._unseen_for = 0.0
+        """Since the present kind last led."""
         self._blind_for = 0.0
 
     def kind_probabilities(self) -> dict[Kind, float]:
@@ -53,7 +58,7 @@ class Decider:
         if self._smoothed is None or not self._settings.smoothing:
             self._smoothed = self._newest
         self._by_kind = (self._members @ self._smoothed[1]).tolist()
-        kind = self._choose_kind()
+        kind = self._held_against_busy_hands(self._choose_kind())
         is_new, self._kind = kind != self._kind, kind
         lag = max(0.0, self._leading_for[kind] - seconds) if is_new else 0.0
         action = int((self._smoothed[0] * self._members[kind]).argmax())
@@ -69,6 +74,7 @@ class Decider:
                 self._leading_for = [0.0] * len(_KINDS)
             return
         self._blind_for = 0.0
+        self._unseen_for = 0.0 if self._leader == self._kind else self._unseen_for + seconds
         if self._settings.smoothing:
             kept = math.exp(-seconds / self._settings.smoothing)
             self._smoothed = self._newest + kept * (self._smoothed - self._newest)
@@ -77,6 +83,13 @@ class Decider:
             min(longest, time + seconds) if kind == self._leader else max(0.0, time - seconds * _LAG_DECAY)
             for kind, time in enumerate(self._leading_for)
         ]
+
+    def _held_against_busy_hands(self, kind: int) -> int:
+        """A phone is easily taken for a cup, and nobody swaps the two for half a second."""
+        if kind != _HANDS_BUSY or self._kind is None or self._kind == _ATTENTIVE:
+            return kind
+        held = self._leader == self._kind or self._unseen_for < _HOLD * self._settings.smoothing
+        return self._kind if held else kind
 
     def _choose_kind(self) -> int:
         by_kind, settings = self._by_kind, self._settings
