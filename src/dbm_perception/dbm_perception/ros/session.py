@@ -11,6 +11,7 @@ from rclpy.executors import SingleThreadedExecutor, TimeoutException
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
+from rclpy.subscription import Subscription
 
 _TICK = 0.04
 _TICKS_BETWEEN_SERVICES = 5
@@ -29,6 +30,11 @@ def ros_session(arguments: Sequence[str] = ()) -> Iterator[None]:
         rclpy.try_shutdown()
 
 
+def _deliver(subscription: Subscription) -> None:
+    if taken := subscription.handle.take_message(subscription.msg_type, subscription.raw):
+        subscription.callback(taken[0])
+
+
 def _serve_subscriptions(node: Node, seconds: float) -> None:
     """Waits as rclpy.wait_for_message does. The executor would list all the node's entities twice for each message."""
     subscriptions, deadline = list(node.subscriptions), time.monotonic() + seconds
@@ -44,9 +50,7 @@ def _serve_subscriptions(node: Node, seconds: float) -> None:
         ready = wait_set.get_ready_entities("subscription")
         for subscription in subscriptions:
             if subscription.handle.pointer in ready:
-                taken = subscription.handle.take_message(subscription.msg_type, subscription.raw)
-                if taken:
-                    subscription.callback(taken[0])
+                _deliver(subscription)
 
 
 def _serve_the_rest(executor: SingleThreadedExecutor) -> None:

@@ -63,7 +63,7 @@ class ViewClassifier(BaseNode):
                 camera, (frame, arrival) = taken
                 self._busy_since[camera] = time.monotonic()
                 self._feeds[camera].classify(frame, arrival)
-                del self._busy_since[camera]
+                del self._busy_since[camera], taken, frame  # the next frame reuses this one's memory
         except Exception:  # an Edge TPU that was pulled out, for one
             self._give_up(f"inference failed:\n{traceback.format_exc()}")
 
