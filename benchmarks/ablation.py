@@ -24,6 +24,7 @@ VARIANTS: dict[str, tuple[str | None, dict[str, Any]]] = {
     "no_disentanglement": (None, _NO_DISENTANGLEMENT),
     "neither": (None, _NO_TRIPLETS | _NO_DISENTANGLEMENT),
     "no_splicing": (None, {"splice_share": 0}),
+    "no_averaging": (None, {"keep": "last"}),
     "from_imagenet": (None, {"start_from": "imagenet"}),
     "plain": ("plain", {}),
 }

@@ -7,7 +7,7 @@ DRIVERS = {"a": "train", "b": "train", "c": "val", "d": "test"}
 # A run of seconds, which downloads nothing.
 QUICK = {"start_from": "random", "width": 64, "height": 64, "frozen_stride": 0, "batch_size": 12, "epochs": 2}
 # What it takes, on top of that, to learn the tints.
-LEARNING = {"start_from": "bundled", "epochs": 25, "learning_rate": 0.003}
+LEARNING = {"start_from": "bundled", "epochs": 25, "learning_rate": 0.003, "keep": "last"}
 
 
 def write_manifest(folder, views=("side", "front"), drivers=DRIVERS, actions=ACTIONS, frames=4, picture=picture_of):

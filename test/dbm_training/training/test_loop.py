@@ -69,6 +69,22 @@ def test_the_papers_recipe_keeps_the_best_epoch(data, tmp_path, monkeypatch):
     assert equal(first_of_two, trained(data, tmp_path / "one", "paper_squeezenet", learning_rate=1e-4, epochs=1))
 
 
+def test_the_default_keeps_the_mean_of_the_steps(data, tmp_path, monkeypatch):
+    steps, save = [], Checkpoint.save
+
+    def note_the_weights(checkpoint, step, parts):
+        steps.append(parts["network"].action_head.weight.detach().clone())
+        save(checkpoint, step, parts)
+
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(Checkpoint, "save", note_the_weights)
+
+    kept = trained(data, tmp_path / "model")["action_head.weight"]
+
+    assert len(steps) == 4
+    torch.testing.assert_close(kept, torch.stack(steps).mean(dim=0))
+
+
 def test_divergence_is_named(data, tmp_path):
     with pytest.raises(DbmError, match="diverged"):
         trained(data, tmp_path / "model", "paper_squeezenet", learning_rate=1e30)

@@ -3,6 +3,7 @@ start_from: imagenet
 frozen_stride: 8
 epochs: 6
 learning_rate: 0.002
+keep: last
 remounting: 0.5
 splice_share: 0
 strays_per_batch: 2

@@ -5,6 +5,7 @@ queries: none
 epochs: 8
 optimiser: adamw
 learning_rate: 0.001
+keep: last
 remounting: 0.5
 splice_share: 0
 strays_per_batch: 0

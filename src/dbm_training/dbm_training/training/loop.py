@@ -13,6 +13,7 @@ from dbm_training.data.batches import Batch, Batches
 from dbm_training.data.manifest import Dataset
 from dbm_training.network.dbmnet import DbmNet
 from dbm_training.network.losses import dbmnet_loss
+from dbm_training.training.averaging import weight_average
 from dbm_training.training.checkpoint import Checkpoint, Stateful
 from dbm_training.training.cluster import Cluster
 from dbm_training.training.optimisers import learning_rate, make_optimisers
@@ -38,7 +39,8 @@ def train(
     batches = Batches(data, empty_seats, recipe, cluster.rank, cluster.size)
     network.to(cluster.device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimisers, best = make_optimisers(network, recipe), BestEpoch(data.split("val"), data.actions)
-    parts: dict[str, Stateful] = {"network": network, "best": best, **optimisers}
+    average = weight_average(network)
+    parts: dict[str, Stateful] = {"network": network, "best": best, "average": average, **optimisers}
     first_step = 0
     if saved := cluster.leaders(checkpoint.load() if cluster.leads else None):
         first_step = saved["step"]
@@ -60,10 +62,14 @@ def train(
             optimiser.step()
         if not cluster.leads:
             continue
+        if recipe.keep == "average":
+            average.update_parameters(network)
         if recipe.keep == "best" and batches.ends_an_epoch(step):
             best.consider(network)
         if step + 1 == len(batches) or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
             checkpoint.save(step + 1, parts)
             saved_at = time.monotonic()
     best.restore(network)
+    if recipe.keep == "average":
+        network.load_state_dict(average.module.state_dict())
     network.eval()

@@ -40,4 +40,5 @@ def learning_rate(recipe: Recipe, done: float) -> float:
     """When that share of the run is done."""
     if recipe.rate_drops:
         return recipe.learning_rate * 0.1 ** sum(done * recipe.epochs >= epoch for epoch in recipe.rate_drops)
-    return recipe.learning_rate * min(1.0, done / _WARM_UP_SHARE) * (1 + math.cos(math.pi * done)) / 2
+    decay = 1.0 if recipe.keep == "average" else (1 + math.cos(math.pi * done)) / 2
+    return recipe.learning_rate * min(1.0, done / _WARM_UP_SHARE) * decay

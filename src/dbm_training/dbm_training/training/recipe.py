@@ -35,13 +35,13 @@ class Recipe(Section):
 
     seed: int = Field(default=0, ge=0)
     """Decides the starting heads, the order of the pictures and their augmentation."""
-    epochs: int = Field(default=24, ge=1)
+    epochs: int = Field(default=10, ge=1)
     """Passes over the training rows."""
     batch_size: int = Field(default=48, ge=2)
     """Training rows in a step, over all processes."""
     optimiser: Literal["muon", "adamw", "sgd"] = "muon"
     """`muon` moves the convolutions by Muon, and the rest by AdamW. `sgd` has momentum 0.9."""
-    learning_rate: float = Field(default=1e-3, gt=0)
+    learning_rate: float = Field(default=1.5e-3, gt=0)
     """The highest rate."""
     rate_drops: tuple[PositiveInt, ...] = ()
     """The epochs after which the rate is divided by 10. Empty: a short warm-up, then a cosine decay."""
@@ -49,8 +49,8 @@ class Recipe(Section):
     """With `sgd` on all weights, otherwise on weight matrices only."""
     max_gradient_norm: float = Field(default=5.0, ge=0)
     """Larger gradients are scaled down to this. 0: none is."""
-    keep: Literal["last", "best"] = "last"
-    """`best` keeps the epoch with the highest validation top-1."""
+    keep: Literal["average", "last", "best"] = "average"
+    """`average` keeps the mean of the steps' weights, and needs no cosine decay. `best` goes by validation top-1."""
 
     augmentation: Literal["dbm", "paper"] = "dbm"
     """`dbm` changes the mount, light, colour and sensor. `paper` is the paper's list."""
