@@ -70,6 +70,17 @@ def test_a_flat_distribution_is_unknown_however_common_attention_is(weight):
     assert drive.do(FLAT, 1).until(lambda seen: seen.state == State.UNKNOWN) <= drive.settings.alerts.gap + 0.1
 
 
+def test_views_that_disagree_for_a_moment_are_not_unknown_but_those_that_go_on_are():
+    drive = Drive(cameras=("side", "front"))
+    dispute = {"side": seeing(texting_right=0.6), "front": seeing(normal_driving=0.6)}
+    gap = drive.settings.alerts.gap
+    drive.do(NORMAL, 1)
+
+    assert drive.do(None, gap / 2, **dispute).states == {State.ATTENTIVE}
+    assert State.UNKNOWN not in drive.do(TEXTING, 1).states
+    assert drive.do(None, 1, **dispute).until(lambda seen: seen.state == State.UNKNOWN) == approx(gap, abs=0.1)
+
+
 def test_probability_is_summed_by_kind():
     drive = Drive(decision=UNWEIGHTED)
     drive.do(seeing(normal_driving=0.3, texting_left=0.25, texting_right=0.24, looking_down=0.21), 1)

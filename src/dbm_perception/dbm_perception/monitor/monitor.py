@@ -7,16 +7,15 @@ import math
 
 import numpy as np
 
-from dbm_perception.arrays import Array
 from dbm_perception.errors import DbmError
 from dbm_perception.model.actions import Kind
 from dbm_perception.model.manifest import ModelManifest
 from dbm_perception.model.prediction import Prediction
-from dbm_perception.model.probability import flatness
 from dbm_perception.monitor.clock import ClockWatch
 from dbm_perception.monitor.decision import Decider
 from dbm_perception.monitor.driver_state import StateTracker
-from dbm_perception.monitor.fusion import MAX_FLATNESS, fuse
+from dbm_perception.monitor.evidence import EvidenceTest
+from dbm_perception.monitor.fusion import fuse
 from dbm_perception.monitor.outputs import Availability, Snapshot, State, ViewReport
 from dbm_perception.monitor.policy import AlertPolicy
 from dbm_perception.monitor.speed import Speedometer
@@ -42,6 +41,7 @@ class Monitor:
     def _reset(self) -> None:
         settings = self._settings
         self._views = {camera: View(len(self._actions), settings) for camera in settings.cameras}
+        self._evidence = EvidenceTest(settings.alerts.gap)
         self._decider = Decider(self.kinds, settings.decision)
         self._states = StateTracker(settings.decision, settings.alerts.gap)
         self._policy = AlertPolicy(settings.alerts)
@@ -75,11 +75,12 @@ class Monitor:
         reports = [self._report(camera, sight, steady) for camera, sight in sights.items()]
         usable = [sight for sight in sights.values() if sight.status == Status.OK and not tick.stalled]
         newest = max(usable, key=lambda sight: sight.arrival, default=None)
-        fused = fuse(np.array([sight.probabilities for sight in usable]), self._pooling) if usable else None
+        views = np.array([sight.probabilities for sight in usable])
+        fused = fuse(views, self._pooling) if usable else None
         # The evidence is tested before attentive driving is given its weight, or doubt would read as attention.
-        evidence: Array | None = fused if fused is not None and flatness(fused) <= MAX_FLATNESS else None
+        evidence = self._evidence.of(views, fused, now)
         seen = self._decider.update(evidence, tick.seconds)
-        if newest and steady - newest.arrival > self._settings.view_timeout:
+        if newest and (evidence is not fused or steady - newest.arrival > self._settings.view_timeout):
             seen.ongoing = False
         state = self._states.update(tick.seconds, seen)
         band, inhibited = self._speedometer.band(steady), steady < self._inhibited_until
