@@ -22,6 +22,7 @@ from typing import Any
 
 from cameras import CameraPublisher, Clip, read_clips
 from dbm_msgs.msg import DriverState
+from msgspec import structs
 from process_tree import usage_by_name
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
@@ -157,7 +158,7 @@ def soak(arguments: argparse.Namespace, folder: Path) -> Report:
     config, log = folder / "soak.yaml", folder / "nodes.log"
     _write_config(config)
     settings = load_config(config, arguments.model).monitor
-    _, pipelines = open_pipelines(settings.model_copy(update={"backend": "cpu"}))
+    _, pipelines = open_pipelines(structs.replace(settings, backend="cpu"))
     recorded = itertools.cycle(read_clips(arguments.bag, _MAX_FRAMES))
     clips = {name: _sound_frames(next(recorded), pipeline) for name, pipeline in pipelines.items()}
     print(f"Cameras at {', '.join(f'{clip.rate:.0f}' for clip in clips.values())} Hz; log: {log}", file=sys.stderr)

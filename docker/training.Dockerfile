@@ -1,6 +1,6 @@
 # Training and the simulator, without ROS, for x86-64. Build it from the repository's root:
 #   docker build -f docker/training.Dockerfile -t dbm-training .
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 # hadolint ignore=DL3008
 RUN apt-get update && apt-get install -y --no-install-recommends libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri \
  && rm -rf /var/lib/apt/lists/*

@@ -6,8 +6,9 @@ import json
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pydantic.fields import FieldInfo
+from msgspec.structs import FieldInfo, fields
 
+from dbm_perception.schema import choices, rules
 from dbm_perception.section import Section
 from dbm_perception.settings import CameraSettings, Settings
 
@@ -45,18 +46,18 @@ def docstrings(section: type[Section]) -> dict[str, str]:
 
 
 def allowed(field: FieldInfo) -> str:
-    if choices := [each for each in getattr(field.annotation, "__args__", ()) if isinstance(each, (str, int))]:
-        return ", ".join(f"`{choice}`" for choice in choices)
-    rules = [(sign, getattr(rule, name, None)) for name, sign in _BOUNDS.items() for rule in field.metadata]
-    return ", ".join(f"{sign} {bound:g}" for sign, bound in rules if bound is not None)
+    bounds = [(sign, getattr(rules(field.type), name)) for name, sign in _BOUNDS.items()]
+    limits = [f"{sign} {bound:g}" for sign, bound in bounds if bound is not None]
+    return ", ".join([f"`{choice}`" for choice in choices(field.type)] + limits)
 
 
 def table(title: str, prefix: str, section: type[Section]) -> Iterator[str]:
     yield f"\n## {title}\n\n| Name | Default | Allowed | Meaning |\n|---|---|---|---|"
     meanings = docstrings(section)
-    for name, field in section.model_fields.items():
+    for field in fields(section):
+        name = field.name
         if name != "camera" and not isinstance(field.default, Section):
-            default = "required" if field.is_required() else "" if name in _KEYED else f"`{json.dumps(field.default)}`"
+            default = "required" if field.required else "" if name in _KEYED else f"`{json.dumps(field.default)}`"
             yield f"| `{prefix}{_KEYED.get(name, name)}` | {default} | {allowed(field)} | {meanings[name]} |"
 
 
@@ -64,9 +65,9 @@ def page() -> Iterator[str]:
     yield INTRODUCTION
     yield from table("General", "", Settings)
     yield from table("Each camera", "camera.<name>.", CameraSettings)
-    for name, field in Settings.model_fields.items():
+    for field in fields(Settings):
         if isinstance(field.default, Section):
-            yield from table(name.capitalize(), f"{name}.", type(field.default))
+            yield from table(field.name.capitalize(), f"{field.name}.", type(field.default))
 
 
 if __name__ == "__main__":

@@ -14,15 +14,24 @@ fi
 
 command -v g++ >/dev/null || fail "the messages need a C++ compiler: apt install build-essential python3-dev"
 command -v cmake >/dev/null || fail "the messages need CMake: apt install cmake"
+
+# Sets `python` to the first of the other arguments that runs the code in the first.
+find_python() {
+  for python in "${@:2}"; do "$python" -c "$1" 2>/dev/null && return; done
+  return 1
+}
 venv_options=()
-if [ -n "${ROS_DISTRO:-}" ] && [ ! -d .venv/share/rclpy ] && python3 -c "import rclpy" 2>/dev/null; then
+if [ -n "${ROS_DISTRO:-}" ] && [ ! -d .venv/share/rclpy ] && find_python "import rclpy" python3 /usr/bin/python3; then
   venv_options=(--system-site-packages)
 elif [ "$(uname -sm)" = "Linux x86_64" ]; then
   groups+=(ros-wheels)
+  wanted=$(cat .python-version)
+  find_python "import sys; assert (3, 10) <= sys.version_info < (3, 15)" .venv/bin/python "python$wanted" python3 /usr/bin/python3 ||
+    fail "install Python $wanted: LiteRT and the ROS 2 wheels are built for 3.10 to 3.14 only"
 else
   fail "there are no ROS 2 wheels for $(uname -sm): install ROS 2 (https://docs.ros.org), source it, and try again"
 fi
-[ -x .venv/bin/pip ] || python3 -m venv "${venv_options[@]}" .venv || fail "Python 3.10 or later and python3-venv are needed"
+[ -x .venv/bin/pip ] || "$python" -m venv "${venv_options[@]}" .venv || fail "$python has no venv: apt install python3-venv"
 
 missing=()
 for group in "${groups[@]}"; do

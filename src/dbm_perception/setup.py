@@ -19,15 +19,16 @@ setup(
         # Where launch_ros and `ros2 run` look; `dbm` itself belongs on the PATH.
         (f"lib/{PACKAGE}", ["nodes/driver_monitor", "nodes/view_classifier"]),
     ],
+    python_requires=">=3.10",
     install_requires=[
         "ai-edge-litert>=1.2",
         "charset-normalizer>=3",
         "jinja2>=3",
         "lz4>=3",
+        "msgspec>=0.19",
         "numpy>=1.21",
         "opencv-python-headless>=4.5.4",
         "pillow>=9",
-        "pydantic>=2.7",
         "rich>=13",
         "rosbags>=0.10.6",
         "ruamel.yaml>=0.17",

@@ -14,6 +14,7 @@ setup(
         (f"share/{PACKAGE}", ["package.xml"]),
     ],
     # dbm_perception is needed too. It is not listed, as pip would look for that name on PyPI.
+    python_requires=">=3.10",
     install_requires=[
         "ai-edge-quantizer>=0.10,<0.11",
         "jinja2>=3.1",
@@ -25,6 +26,7 @@ setup(
         "timm>=1.0.21",
         "torch>=2.4",
         "torchvision",
+        "typer<0.29",  # later ones need pydantic, whose Python 3.14 builds conflict with LiteRT's converter
     ],
     extras_require={"simulator": ["anny==0.6.2", "moderngl>=5.12"]},
     entry_points={"console_scripts": [f"dbm-train = {PACKAGE}.cli.main:main"]},

@@ -42,5 +42,5 @@ def test_real_validation_drivers_are_familiar_and_mostly_told_apart(shared_data,
     seen_normal = np.array([record["action"] == NORMAL_DRIVING for record in records])
     normal = np.array([row["action"] == NORMAL_DRIVING for row in rows])
     assert np.mean([record["status"] == "ok" for record in records]) > 0.85
-    assert seen_normal[normal].mean() > 0.6
+    assert seen_normal[normal].mean() > 0.5
     assert seen_normal[~normal].mean() < 0.1

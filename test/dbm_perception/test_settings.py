@@ -4,14 +4,14 @@ from pathlib import Path
 import pytest
 
 from dbm_perception.errors import DbmError
-from dbm_perception.settings import Settings, parameter_names
+from dbm_perception.settings import Settings, parameter_defaults
 
 SMALLEST = {"cameras": ["side"], "camera.side.topic": "/side"}
 
 
-def test_three_is_taken_for_three_point_zero_and_ros_s_own_parameters_are_passed_over():
-    settings = Settings.from_flat(SMALLEST | {"alerts.sleep": 3, "use_sim_time": True, "qos_overrides./a.depth": 1})
-    assert settings.to_flat(only_given=True) == SMALLEST | {"alerts.sleep": 3.0}
+def test_four_is_taken_for_four_point_zero_and_ros_s_own_parameters_are_passed_over():
+    settings = Settings.from_flat(SMALLEST | {"alerts.sleep": 4, "use_sim_time": True, "qos_overrides./a.depth": 1})
+    assert settings.to_flat(only_changed=True) == SMALLEST | {"alerts.sleep": 4.0}
     assert isinstance(settings.alerts.sleep, float)
 
 
@@ -20,7 +20,12 @@ def test_the_parameters_page_is_current_and_complete(capsys):
     runpy.run_path(str(root / "scripts" / "document_parameters.py"), run_name="__main__")
     page = (root / "docs" / "parameters.md").read_text(encoding="utf-8")
     assert page == capsys.readouterr().out, "run the command at the top of docs/parameters.md"
-    assert all(f"`{name}`" in page.replace("<action>", "<name>") for name in parameter_names())
+    assert all(f"`{name}`" in page.replace("<action>", "<name>") for name in parameter_defaults())
+
+
+@pytest.mark.parametrize(("text", "value"), [("Yes", True), ("on", True), ("TRUE", True), ("OFF", False)])
+def test_booleans_are_read_as_ros_reads_them(text, value):
+    assert Settings.from_flat(SMALLEST | {"camera.side.mirror": text}).camera["side"].mirror is value
 
 
 def test_the_flat_form_reads_back():
@@ -35,15 +40,19 @@ def test_the_flat_form_reads_back():
         ("camera.side.rotate", 90, "did you mean 'camera.side.rotation'?"),
         ("camera.side", "/side", "must be a block of `name: value` lines, such as camera.side.topic"),
         ("alerts", None, "alerts must be a block"),
-        ("alerts.sleep", 0, "alerts.sleep: Input should be greater than 0"),
+        ("alerts.sleep", 0, "alerts.sleep: Expected `float` > 0.0 (got 0)"),
         ("alerts.sleep", float("nan"), "alerts.sleep"),
-        ("alerts.sleep", True, "alerts.sleep: must not be true or false"),
+        ("speed.scale", float("inf"), "speed.scale: must be finite"),
+        ("camera.side.mirror", "maybe", "camera.side.mirror"),
+        ("camera.side.topic", "/side\n", "must be a ROS topic name"),
+        ("cameras", ["side view"], "cameras: must be a letter"),
+        ("alerts.sleep", True, "alerts.sleep: Expected `float`, got `bool`"),
         ("alerts.sleep", "3 s", "alerts.sleep"),
         ("alerts.window", 5, "repeated_distraction must not be more than window"),
         ("decision.leave", 0.99, "leave must not be more than enter"),
         ("speed.town_kmh", 60, "town_kmh must not be more than fast_kmh"),
         ("camera.side.crop", [0, 0, 640, 480], "fractions of the frame"),
-        ("camera.side.crop", [0.5, 0, 0.5, 1], "camera.side.crop"),
+        ("camera.side.crop", [0.5, 0, 0.5, 1], "camera.side: crop"),
         ("camera.side.crop", [0, 1], "camera.side.crop"),
         ("camera.side.rotation", 45, "camera.side.rotation"),
         ("camera.side.topic", "/cabin/0/image raw", "must be a ROS topic name"),
@@ -53,7 +62,7 @@ def test_the_flat_form_reads_back():
         ("cameras", "side", "cameras"),
         ("cameras", ["side", "side"], "'side' is listed twice"),
         ("cameras", ["side", "front"], "camera.front.topic is missing"),
-        ("backend", "gpu", "'auto', 'edgetpu' or 'cpu'"),
+        ("backend", "gpu", "'auto' or 'edgetpu' or 'cpu'"),
         ("tpu_device", "usb0", "tpu_device"),
         ("kinds.yawning", "tired", "kinds.yawning"),
         ("kinds.on the phone", "hands_busy", "kinds.on the phone: "),

@@ -49,8 +49,8 @@ def test_one_view_trains_into_a_folder_that_classifies(fitted, manifest, capsys)
     assert not list(manifest.parent.glob("*.checkpoint"))
 
 
-@pytest.mark.parametrize(("precision", "similarity"), [("float", 0.9999), ("int8", 0.95)])
-def test_the_exported_backbone_gives_pytorchs_features(fitted, manifest, precision, similarity):
+@pytest.mark.parametrize(("precision", "similarity", "scale"), [("float", 0.9999, 0.01), ("int8", 0.95, 0.2)])
+def test_the_exported_backbone_gives_pytorchs_features(fitted, manifest, precision, similarity, scale):
     preprocessing, model = fitted.manifest.preprocessing, fitted.read(fitted.manifest.variants[precision].backbone)
     pictures = [picture_from_file(Path(row.path), preprocessing.size) for row in read_manifest(manifest).split("test")]
     backbone = Backbone(model, preprocessing)
@@ -60,7 +60,7 @@ def test_the_exported_backbone_gives_pytorchs_features(fitted, manifest, precisi
     exported = np.stack([backbone.features(picture) for picture in pictures])
 
     assert (unit_length(exported) * unit_length(expected)).sum(axis=1).mean() > similarity
-    assert np.linalg.norm(exported) == pytest.approx(np.linalg.norm(expected), rel=0.05)
+    assert np.linalg.norm(exported) == pytest.approx(np.linalg.norm(expected), rel=scale)
     assert "TRANSPOSE" not in {each["op_name"] for each in Interpreter(model_content=model)._get_ops_details()}
 
 

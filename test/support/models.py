@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.tools import flatbuffer_utils
+from msgspec import structs
 
 from dbm_perception.model.actions import kinds_of
 from dbm_perception.model.folder import heads_file, write_model_folder
@@ -48,7 +49,7 @@ def colour_manifest(actions=tuple(TINTS), compiled=False):
     variant = Variant(backbone="backbone.tflite", heads="heads.npz")
     variants = {"float": variant}
     if compiled:  # the stand-in delegate takes over no operator, so the plain graph serves
-        variants["int8"] = variant.model_copy(update={"edgetpu_backbone": "backbone.tflite"})
+        variants["int8"] = structs.replace(variant, edgetpu_backbone="backbone.tflite")
     return ModelManifest(actions=kinds_of(actions, {}), views=["any"], preprocessing=PREPROCESSING, variants=variants)
 
 

@@ -9,6 +9,7 @@ from dbm_perception.model.actions import DRIVER_100_ACTIONS
 from dbm_perception.model.prediction import Prediction
 from dbm_perception.monitor.monitor import HEARTBEAT, Monitor
 from dbm_perception.monitor.outputs import Level
+from dbm_perception.schema import checked
 from dbm_perception.settings import Settings
 from dbm_perception.status import Status
 from support.models import colour_manifest
@@ -22,7 +23,7 @@ EPOCH = 1_700_000_000.0
 
 def settings_for(cameras=("side",), **parameters):
     topics = {camera: {"topic": f"/{camera}"} for camera in cameras}
-    return Settings.model_validate({"cameras": cameras, "camera": topics} | parameters)
+    return checked(Settings, {"cameras": cameras, "camera": topics} | parameters)
 
 
 def seeing(actions=DRIVER_100_ACTIONS, **shares):

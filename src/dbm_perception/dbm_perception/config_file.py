@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
 from dbm_perception.bundled_files import CONFIG_FOLDER
-from dbm_perception.errors import DbmError, first_problem
+from dbm_perception.errors import DbmError
 from dbm_perception.model.folder import ModelFolder
+from dbm_perception.schema import checked
 from dbm_perception.settings import Settings, flatten
 from dbm_perception.yaml_file import read_yaml
 
@@ -62,13 +61,6 @@ def _resolved(parameters: dict[str, Any], folder: Path) -> dict[str, Any]:
     }
 
 
-def _use_sim_time(value: Any) -> bool:
-    try:
-        return TypeAdapter(bool).validate_python(value)
-    except ValidationError as error:
-        raise DbmError(f"parameter use_sim_time: {first_problem(error)}") from error
-
-
 def _parse(path: Path, content: Mapping[str, Any], overrides: dict[str, Any]) -> CabinConfig:
     sections = _node_sections(content)
     for node, _ in sections:
@@ -83,7 +75,7 @@ def _parse(path: Path, content: Mapping[str, Any], overrides: dict[str, Any]) ->
     config = CabinConfig(
         Settings.from_flat(parameters(MONITOR)),
         {name: Settings.from_flat(parameters(name)) for name in names},
-        _use_sim_time(parameters(MONITOR).get("use_sim_time", False)),
+        checked(bool, parameters(MONITOR).get("use_sim_time", False), "parameter use_sim_time"),
     )
     served = [camera for settings in config.classifiers.values() for camera in settings.cameras]
     for camera in (*served, *config.monitor.cameras):

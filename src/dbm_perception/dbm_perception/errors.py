@@ -1,10 +1,5 @@
 """Errors that are the user's to fix, as opposed to bugs."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from pydantic import ValidationError
-
 _ROS_MODULES = ("rclpy", "dbm_msgs", "sensor_msgs", "diagnostic_msgs")
 
 
@@ -14,16 +9,6 @@ class DbmError(Exception):
 
 class BadFrameError(DbmError):
     """A picture that cannot be used. A live node drops it and goes on."""
-
-
-def first_problem(error: "ValidationError") -> str:
-    """The first finding of a schema check, as `dotted.name: what is wrong`."""
-    problem = error.errors()[0]
-    name = ".".join(str(part) for part in problem["loc"] if part != "[key]")
-    message = problem["msg"].removeprefix("Value error, ")
-    if not isinstance(problem["input"], (dict, bytes)):
-        message += f" (got {problem['input']!r})"
-    return f"{name}: {message}" if name else message
 
 
 def missing_module(error: ModuleNotFoundError) -> str:

@@ -4,6 +4,8 @@ import json
 import os
 import sys
 
+from msgspec import structs
+
 from dbm_perception.dds_profile import profile_environment
 from dbm_perception.errors import DbmError, missing_module
 from dbm_perception.launch_plan import NodePlan, Request
@@ -22,9 +24,9 @@ def checked_plans(request: Request) -> list[NodePlan]:
         settings, executable = nodes[name], MONITOR if name == MONITOR else CLASSIFIER
         if executable == CLASSIFIER:
             backend = "cpu" if settings.backend == "auto" else settings.backend  # `auto` can always fall back
-            open_pipelines(settings.model_copy(update={"backend": backend}))[0].close()
+            open_pipelines(structs.replace(settings, backend=backend))[0].close()
         publishes_pictures = executable == CLASSIFIER and settings.debug_image
-        parameters = settings.to_flat(only_given=True) | {"use_sim_time": request.use_sim_time or config.use_sim_time}
+        parameters = settings.to_flat(only_changed=True) | {"use_sim_time": request.use_sim_time or config.use_sim_time}
         plans.append(NodePlan(executable, name, parameters, profile_environment() if publishes_pictures else {}))
     return plans
 

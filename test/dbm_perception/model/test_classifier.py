@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 from dbm_perception.errors import DbmError
 from dbm_perception.model.actions import DRIVER_100_ACTIONS, mirrored_order
@@ -66,7 +67,7 @@ def test_output_that_is_not_finite_is_a_bad_frame(tmp_path, value):
 def test_whole_files_that_do_not_fit_together_are_refused_on_loading(colour_model, tmp_path):
     model, heads = ModelFolder.open(colour_model), tint_heads(ACTIONS)
     narrow = heads_file(replace(heads, gate=replace(heads.gate, projection=np.eye(8))))
-    other_size = model.manifest.model_copy(update={"preprocessing": PREPROCESSING.model_copy(update={"width": 64})})
+    other_size = structs.replace(model.manifest, preprocessing=structs.replace(PREPROCESSING, width=64))
     cases = {
         "LiteRT cannot load the backbone": (model.manifest, {"backbone.tflite": b"not a flatbuffer"}),
         "not the manifest's size": (other_size, {}),

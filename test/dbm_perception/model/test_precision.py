@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
+from msgspec import structs
 
 from dbm_perception.errors import DbmError
 from dbm_perception.model import precision
@@ -12,10 +13,10 @@ from support.models import colour_manifest
 def folder_scoring(**accuracies):
     manifest = colour_manifest(compiled=True)
     variants = {
-        name: manifest.variants[name].model_copy(update={"scores": {"val": {"accuracy": accuracy}}})
+        name: structs.replace(manifest.variants[name], scores={"val": {"accuracy": accuracy}})
         for name, accuracy in accuracies.items()
     }
-    return SimpleNamespace(path="model", manifest=manifest.model_copy(update={"variants": variants}))
+    return SimpleNamespace(path="model", manifest=structs.replace(manifest, variants=variants))
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from dbm_perception.model.actions import DRIVER_100_ACTIONS, kinds_of
 from dbm_perception.monitor.outputs import Cause, Level, State
 from dbm_perception.monitor.policy import impossible_causes
 from dbm_perception.monitor.settings import AlertSettings
+from dbm_perception.schema import plain
 from support.stories import COVERED, EPOCH, GLANCE, NORMAL, PHONE, SLEEPING, TEXTING, YAWNING, Drive
 
 LIMITS = AlertSettings()
@@ -43,7 +44,7 @@ def warned(drive):
 def test_the_default_times_are_those_of_the_table():
     table = {"long_distraction": 3.5, "long_distraction_town": 6, "repeated_distraction": 10, "window": 30}
     table |= {"hands_busy": 10, "sleep": 3, "unresponsive": 3, "monitoring_lost": 2, "monitoring_patchy": 10}
-    assert (table | {"blind_cause": 10, "recovery": 2, "gap": 0.3}).items() <= LIMITS.model_dump().items()
+    assert (table | {"blind_cause": 10, "recovery": 2, "gap": 0.3}).items() <= plain(LIMITS).items()
 
 
 @pytest.mark.parametrize(

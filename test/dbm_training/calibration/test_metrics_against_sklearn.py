@@ -13,7 +13,7 @@ def test_every_metric_agrees(sharpness):
     labels = rng.integers(8, size=2000)
     probabilities = softmax(sharpness * (rng.normal(size=(2000, 8)) + 1.5 * np.eye(8)[labels]))
     confidence, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == labels
-    share_right, mean_confidence = calibration_curve(right, confidence, n_bins=10)
+    share_right, mean_confidence = calibration_curve(right, confidence, n_bins=10, strategy="uniform")
     counts = np.histogram(confidence, 10, (0, 1))[0]
     briers = [sklearn_metrics.brier_score_loss(labels == index, probabilities[:, index]) for index in range(8)]
 

@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from msgspec import structs
 
 from dbm_perception.model.folder import ModelFolder, write_model_folder
 from dbm_training.cli.main import main
@@ -48,9 +49,7 @@ def install_compiler(tmp_path, monkeypatch):
 def int8_model(colour_model, tmp_path):
     source = ModelFolder.open(colour_model)
     variants = dict.fromkeys(("float", "int8"), source.manifest.variants["float"])
-    return write_model_folder(
-        tmp_path / "int8", source.manifest.model_copy(update={"variants": variants}), source.files()
-    )
+    return write_model_folder(tmp_path / "int8", structs.replace(source.manifest, variants=variants), source.files())
 
 
 def compile_to(out, model):

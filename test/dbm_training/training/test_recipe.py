@@ -34,10 +34,10 @@ def test_a_file_extends_its_neighbour_and_overrides_come_last(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("epoch: 3", "epoch: Extra inputs"),
-        ("epochs: 0", "epochs: .* greater than"),
-        ("epochs: true", "epochs: must not be true"),
-        ("learning_rate: .nan", "learning_rate: .* finite"),
+        ("epoch: 3", "unknown field `epoch`"),
+        ("epochs: 0", "epochs: .* >= 1"),
+        ("epochs: true", "epochs: .* got `bool`"),
+        ("learning_rate: .nan", "learning_rate: .*got nan"),
         ("extends: mine.yaml", "extends itself"),
         ("extends: papr", "neither a file nor one of .*paper"),
     ],

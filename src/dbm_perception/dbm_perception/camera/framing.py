@@ -2,12 +2,10 @@
 
 from typing import Literal
 
-from pydantic import field_validator
-
 from dbm_perception.section import Section
 
 
-class Framing(Section):
+class Framing(Section, frozen=True):
     """How one camera's frames become upright pictures: crop, then rotation, then mirror."""
 
     crop: tuple[float, float, float, float] = (0.0, 0.0, 1.0, 1.0)
@@ -19,10 +17,7 @@ class Framing(Section):
     bit_depth: Literal[0, 8, 10, 12, 14, 16] = 0
     """Bits in use in a 16-bit encoding. 0: 10, 12 or 16, whichever is the least that holds the frame."""
 
-    @field_validator("crop")
-    @classmethod
-    def _inside_the_frame(cls, crop: tuple[float, float, float, float]) -> tuple[float, ...]:
-        left, top, right, bottom = crop
+    def __post_init__(self) -> None:
+        left, top, right, bottom = self.crop
         if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
-            raise ValueError("must be [left, top, right, bottom], as fractions of the frame from 0 to 1")
-        return crop
+            raise ValueError("crop must be [left, top, right, bottom], as fractions of the frame from 0 to 1")

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from pydantic import ValidationError
+from msgspec import structs
 
 from dbm_perception.atomic import atomic_folder
 from dbm_perception.bundled_files import BUNDLED_MODEL
-from dbm_perception.errors import DbmError, first_problem, one_line
+from dbm_perception.errors import DbmError, one_line
 from dbm_perception.model.heads import Heads
 from dbm_perception.model.manifest import FORMAT_VERSION, ModelManifest, Precision
+from dbm_perception.schema import checked, plain
 
 MANIFEST_NAME = "model.json"
 
@@ -37,13 +38,11 @@ class ModelFolder:
         try:
             content = json.loads(file.read_bytes())
             version = content["format_version"]
-            if version != FORMAT_VERSION:
-                raise DbmError(f"model {folder}: format version {version!r} needs a newer DBM (this one reads 1)")
-            return cls(folder, ModelManifest.model_validate(content))
-        except ValidationError as error:
-            raise DbmError(f"{file} is corrupt: {first_problem(error)}") from error
-        except (OSError, ValueError, KeyError, TypeError) as error:
+            if version == FORMAT_VERSION:
+                return cls(folder, checked(ModelManifest, content))
+        except (DbmError, OSError, ValueError, KeyError, TypeError) as error:
             raise DbmError(f"{file} is corrupt or unreadable: {one_line(error)}") from error
+        raise DbmError(f"model {folder}: format version {version!r} needs a newer DBM (this one reads 1)")
 
     def read(self, name: str) -> bytes:
         """One file's content, checked against the manifest."""
@@ -87,9 +86,9 @@ def heads_file(heads: Heads) -> bytes:
 
 def write_model_folder(folder: Path, manifest: ModelManifest, files: Mapping[str, bytes]) -> ModelFolder:
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())}
-    manifest = manifest.model_copy(update={"checksums": checksums})
+    manifest = structs.replace(manifest, checksums=checksums)
     with atomic_folder(folder) as draft:
         for name, content in files.items():
             (draft / name).write_bytes(content)
-        (draft / MANIFEST_NAME).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        (draft / MANIFEST_NAME).write_text(json.dumps(plain(manifest), indent=2) + "\n", encoding="utf-8")
     return ModelFolder(folder, manifest)

@@ -3,59 +3,59 @@
 import hashlib
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from msgspec import Meta, Struct, field
 
 from dbm_perception.model.actions import Kind
+from dbm_perception.schema import Count, Positive
 
 FORMAT_VERSION = 1
 Precision: TypeAlias = Literal["float", "int8"]
 WheelSide: TypeAlias = Literal["left", "right"]
-_Positive: TypeAlias = Annotated[float, Field(gt=0)]
-_FileName: TypeAlias = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
+_FileName: TypeAlias = Annotated[str, Meta(pattern=r"^\w[\w.-]*$")]
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-
-class Preprocessing(_Part):
+class Preprocessing(Struct, frozen=True):
     """The network takes `(rgb / 255 - mean) / std`, for a picture stretched to this size."""
 
-    width: int = Field(gt=0)
-    height: int = Field(gt=0)
+    width: Count
+    height: Count
     mean: tuple[float, float, float]
-    std: tuple[_Positive, _Positive, _Positive]
+    std: tuple[Positive, Positive, Positive]
 
     @property
     def size(self) -> tuple[int, int]:
         return self.width, self.height
 
 
-class Variant(_Part):
+class Variant(Struct, frozen=True):
     """One backbone file, with the heads and calibration fitted on its outputs."""
 
     backbone: _FileName
     heads: _FileName
     edgetpu_backbone: _FileName | None = None
-    pooling_temperatures: list[_Positive] = []
+    pooling_temperatures: list[Positive] = field(default_factory=list)
     """For 1, 2, ... fused views, as far as synchronised validation data went."""
-    scores: dict[str, dict[str, Any]] = {}
+    scores: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Measured, for each split."""
 
 
-class ModelManifest(_Part):
+class ModelManifest(Struct, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
-    actions: dict[str, Kind] = Field(min_length=2)
+    actions: dict[str, Kind]
     """In the order of the model's outputs."""
     views: list[str]
     wheel_side: WheelSide = "left"
     """Of the vehicles in the training pictures."""
     preprocessing: Preprocessing
-    variants: dict[Precision, Variant] = Field(min_length=1)
-    training: dict[str, Any] = {}
+    variants: dict[Precision, Variant]
+    training: dict[str, Any] = field(default_factory=dict)
     """The data, its terms, and the recipe."""
-    checksums: dict[_FileName, str] = {}
+    checksums: dict[_FileName, str] = field(default_factory=dict)
     """SHA-256 of every other file."""
+
+    def __post_init__(self) -> None:
+        if len(self.actions) < 2 or not self.variants:
+            raise ValueError("a model needs two actions or more, and a variant")
 
     @property
     def model_id(self) -> str:

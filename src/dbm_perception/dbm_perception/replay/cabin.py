@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from dbm_perception.camera import IMAGE_TYPES
 from dbm_perception.config_file import load_config
 from dbm_perception.errors import DbmError
@@ -56,16 +58,14 @@ class Cabin:
 
     def with_cameras(self, cameras: dict[str, CameraSettings]) -> "Cabin":
         changes = {"cameras": tuple(cameras), "camera": cameras}
-        classifier = next(iter(self.cameras.values())).model_copy(update=changes)
-        monitor = self.monitor.model_copy(update=changes)
+        classifier = structs.replace(next(iter(self.cameras.values())), **changes)
+        monitor = structs.replace(self.monitor, **changes)
         return replace(self, monitor=monitor, cameras=dict.fromkeys(cameras, classifier))
 
     def with_one_model(self) -> "Cabin":
         """Without the models of single cameras."""
-        cameras = {
-            name: settings.model_copy(update={"camera": {name: self.camera(name).model_copy(update={"model": ""})}})
-            for name, settings in self.cameras.items()
-        }
+        blocks = {name: structs.replace(self.camera(name), model="") for name in self.cameras}
+        cameras = {name: structs.replace(each, camera=each.camera | blocks) for name, each in self.cameras.items()}
         return replace(self, cameras=cameras)
 
     def fitted_to(self, bag: Bag) -> tuple["Cabin", list[str]]:

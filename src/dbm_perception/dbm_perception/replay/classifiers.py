@@ -6,6 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import NamedTuple
 
+from msgspec import structs
+
 from dbm_perception.errors import BadFrameError
 from dbm_perception.model.prediction import Prediction
 from dbm_perception.pipeline import open_pipelines
@@ -31,7 +33,7 @@ class _Camera:
         self._name, self._bag = name, bag
         self._decode = decoder(bag.types[self.topic])
         # An interpreter serves one thread, and an Edge TPU one process: so each camera gets its own, on the CPU.
-        alone = cabin.cameras[name].model_copy(update={"cameras": (name,), "backend": "cpu"})
+        alone = structs.replace(cabin.cameras[name], cameras=(name,), backend="cpu")
         self._pipeline = open_pipelines(alone)[1][name]
 
     def classify(self, batch: list[Message]) -> Iterator[Classified | None]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec import structs
+
 from dbm_perception.model.actions import Kind
 from dbm_perception.monitor.activity import Observation, activity_of
 from dbm_perception.monitor.policy import AlertPolicy
@@ -15,7 +17,7 @@ _ALERT_TIMES = ("long_distraction", "long_distraction_town", "repeated_distracti
 
 
 def with_slack(settings: AlertSettings) -> AlertSettings:
-    return settings.model_copy(update={name: getattr(settings, name) - LABEL_SLACK for name in _ALERT_TIMES})
+    return structs.replace(settings, **{name: getattr(settings, name) - LABEL_SLACK for name in _ALERT_TIMES})
 
 
 class Reference:

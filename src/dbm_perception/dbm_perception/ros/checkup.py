@@ -7,6 +7,7 @@ from typing import Any
 
 import rclpy
 from dbm_msgs.msg import DriverState
+from msgspec import structs
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
@@ -91,7 +92,7 @@ def check_live(
         checks: dict[str, _CameraCheck] = {}
         for settings in config.classifiers.values():
             # On the CPU: the Edge TPU may belong to the running classifier.
-            _, pipelines = open_pipelines(settings.model_copy(update={"backend": "cpu"}))
+            _, pipelines = open_pipelines(structs.replace(settings, backend="cpu"))
             checks |= {camera: _CameraCheck(node, settings, camera, each) for camera, each in pipelines.items()}
         states: list[DriverState] = []
         subscription = node.create_subscription(DriverState, DRIVER_STATE, states.append, STATE_QOS)

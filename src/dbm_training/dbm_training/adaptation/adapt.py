@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from dbm_perception.model.actions import Kind
 from dbm_perception.model.backbone import Backbone
@@ -91,11 +92,11 @@ class Adaptation:
             files |= {variant.heads: heads_file(heads), variant.backbone: backbones[precision]}
             if self.full and variant.edgetpu_backbone:  # it was compiled from the old backbone
                 del files[variant.edgetpu_backbone]
-                variant = variant.model_copy(update={"edgetpu_backbone": None})
+                variant = structs.replace(variant, edgetpu_backbone=None)
             if self.full and precision == "int8" and compiler_installed():
                 files[COMPILED_NAME] = compiled_model(backbones[precision])
-                variant = variant.model_copy(update={"edgetpu_backbone": COMPILED_NAME})
-            variants[precision] = variant.model_copy(update={"scores": scores})
+                variant = structs.replace(variant, edgetpu_backbone=COMPILED_NAME)
+            variants[precision] = structs.replace(variant, scores=scores)
         record = {
             "from_model": source.manifest.model_id,
             "mode": "full" if self.full else "quick",
@@ -106,4 +107,4 @@ class Adaptation:
         training = source.manifest.training
         training = training | {"adaptations": [*training.get("adaptations", []), record]}
         changes = {"actions": self.actions, "variants": variants, "training": training}
-        return write_model_folder(out, source.manifest.model_copy(update=changes), files)
+        return write_model_folder(out, structs.replace(source.manifest, **changes), files)

@@ -4,6 +4,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec import structs
+
 from dbm_perception.model.folder import ModelFolder
 from dbm_perception.model.manifest import Precision
 from dbm_training.data.manifest import Dataset, Sample
@@ -14,9 +16,9 @@ from dbm_training.training.cluster import joined_cluster
 from dbm_training.training.loop import train
 from dbm_training.training.recipe import Recipe
 
-_PICTURES = 4000
+_PICTURES = 2500
 _GENTLE = {
-    "learning_rate": 3e-4,
+    "learning_rate": 1e-3,
     "optimiser": "muon",
     "rate_drops": (),
     "keep": "last",
@@ -34,10 +36,10 @@ _GENTLE = {
 def tuned_backbones(
     source: ModelFolder, rows: list[Sample], empty_seats: Sequence[str], recipe: Recipe
 ) -> tuple[dict[Precision, bytes], dict[str, bytes]]:
-    """The exported backbones, and the weights file. Actions that were not recorded take no part, and lose nothing."""
+    """The exported backbones, and the weights file. Actions that were not recorded take no part, and may suffer."""
     data = Dataset(rows)
     changes = _GENTLE | {"start_from": str(source.path.resolve()), "epochs": max(1, _PICTURES // len(rows))}
-    recipe = recipe.model_copy(update=changes)
+    recipe = structs.replace(recipe, **changes)
     network = starting_network(recipe, data.actions, len(data.views))
     with tempfile.TemporaryDirectory() as scratch, joined_cluster() as cluster:
         train(network, data, empty_seats, recipe, Checkpoint(Path(scratch) / "model", ""), cluster)

@@ -61,6 +61,6 @@ def evaluate(
             **{stage: view_probe(features, views[embedded]) for stage, features in stages.items()},
         },
     }
-    scatters = _scatters(stages, [samples[index] for index in embedded])
+    scatters = _scatters(stages, [samples[index] for index in embedded.tolist()])
     write_report(out, "evaluation.html", metrics, scatters=scatters, classes=mapping.classes)
     return metrics

@@ -12,6 +12,8 @@ from dbm_perception.model.heads import Gate
 
 _DIMENSIONS = 64
 _PROTOTYPES = 128
+_SHRINKAGE = 10
+"""Features this much smaller make the regression's default penalty 100 times stronger."""
 
 
 def prototypes(gate: Gate, known: Array, at_most: int) -> Array:
@@ -26,9 +28,9 @@ def fit_gate(known: Array, strays: Array, validation: Array, refused_share: floa
     """
     both = np.concatenate([known, strays])
     components = PCA(min(_DIMENSIONS, *both.shape), random_state=0).fit(both).components_
-    spread = float(known.std()) + 1e-6
+    spread = _SHRINKAGE * (float(known.std()) + 1e-6)
     is_stray = np.arange(len(both)) >= len(known)
-    stray_model = LogisticRegression(C=0.01, max_iter=300).fit((both - both.mean(axis=0)) / spread, is_stray)
+    stray_model = LogisticRegression(max_iter=300).fit((both - both.mean(axis=0)) / spread, is_stray)
     stray_weights = stray_model.coef_[0] / spread
     gate = Gate(
         projection=components,
@@ -39,4 +41,4 @@ def fit_gate(known: Array, strays: Array, validation: Array, refused_share: floa
         max_stray_score=np.quantile(validation @ stray_weights, 1 - refused_share),
     )
     gate = replace(gate, prototypes=prototypes(gate, known, _PROTOTYPES))
-    return replace(gate, min_similarity=np.quantile(gate.similarity(validation), refused_share))
+    return replace(gate, min_similarity=np.asarray(np.quantile(gate.similarity(validation), refused_share)))

@@ -4,6 +4,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from msgspec import structs
+
 from dbm_perception.atomic import require_unused
 from dbm_perception.errors import DbmError
 from dbm_perception.model.actions import NORMAL_DRIVING, Kind, kinds_of
@@ -63,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
     empty_seats = read_picture_list(arguments.empty) if arguments.empty else []
     width, height = size = source.manifest.preprocessing.size
     recipe = folder_recipe(source) if arguments.full else Recipe(width=width, height=height)
-    recipe = recipe.model_copy(update=_PERTURBATION | {"seed": abs(arguments.seed)})
+    recipe = structs.replace(recipe, **_PERTURBATION | {"seed": abs(arguments.seed)})
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.wheel_side != source.manifest.wheel_side:
             data, empty_seats = mirrored_copy(data, empty_seats, list(actions), size, Path(scratch))

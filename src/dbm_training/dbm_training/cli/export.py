@@ -5,6 +5,7 @@ import argparse
 from dbm_perception.atomic import require_unused
 from dbm_perception.errors import DbmError
 from dbm_perception.model.folder import ModelFolder
+from dbm_perception.schema import plain
 from dbm_training.cli import options
 from dbm_training.data.manifest import read_manifest, read_picture_list
 from dbm_training.training.recipe import AFTER_TRAINING, folder_recipe, load_recipe
@@ -32,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     from dbm_training.export.package import package
     from dbm_training.network.weights import stored_network
 
-    recipe = load_recipe(None, folder_recipe(source).model_dump() | overrides)
-    description = source.manifest.model_dump(include={"actions", "views", "wheel_side", "training"})
+    recipe = load_recipe(None, plain(folder_recipe(source)) | overrides)
+    description = {name: getattr(source.manifest, name) for name in ("actions", "views", "wheel_side", "training")}
     options.print_scores(package(stored_network(source, recipe), data, empty_seats, recipe, description, arguments.out))
     return 0

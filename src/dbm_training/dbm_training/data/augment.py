@@ -51,7 +51,7 @@ def _recolour(picture: Array, rng: Generator) -> Array:
 
 def _relight(picture: Array, rng: Generator) -> Array:
     """Uneven light, as sun and shade fall through the windows."""
-    patches = np.clip(np.exp(rng.normal(0, 0.3, rng.integers(2, 7, 2))) * 64, 0, 255).astype(np.uint8)
+    patches = np.clip(np.exp(rng.normal(0, 0.3, rng.integers(2, 7, 2).tolist())) * 64, 0, 255).astype(np.uint8)
     light = cv2.resize(patches, picture.shape[1::-1], interpolation=cv2.INTER_CUBIC)
     return cv2.multiply(picture, cv2.cvtColor(light, cv2.COLOR_GRAY2RGB), scale=1 / 64)
 

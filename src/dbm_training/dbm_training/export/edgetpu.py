@@ -7,6 +7,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from msgspec import structs
+
 from dbm_perception.atomic import require_unused
 from dbm_perception.errors import DbmError
 from dbm_perception.model.folder import ModelFolder, write_model_folder
@@ -49,5 +51,5 @@ def compile_folder(source: ModelFolder, out: Path) -> ModelFolder:
         raise DbmError(f"model {source.path} has no int8 backbone, and the Edge TPU runs no other")
     files, variants = source.files(), dict(source.manifest.variants)
     files[COMPILED_NAME] = compiled_model(files[variants["int8"].backbone])
-    variants["int8"] = variants["int8"].model_copy(update={"edgetpu_backbone": COMPILED_NAME})
-    return write_model_folder(out, source.manifest.model_copy(update={"variants": variants}), files)
+    variants["int8"] = structs.replace(variants["int8"], edgetpu_backbone=COMPILED_NAME)
+    return write_model_folder(out, structs.replace(source.manifest, variants=variants), files)

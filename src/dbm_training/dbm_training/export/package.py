@@ -9,6 +9,7 @@ from dbm_perception.errors import DbmError
 from dbm_perception.model.backbone import Backbone
 from dbm_perception.model.folder import ModelFolder, heads_file, write_model_folder
 from dbm_perception.model.manifest import ModelManifest, Precision, Variant
+from dbm_perception.schema import plain
 from dbm_training.calibration.variant import Calibrated, calibrate
 from dbm_training.data.manifest import Dataset
 from dbm_training.export.backbones import CPU_ONLY, exported_backbones
@@ -59,8 +60,6 @@ def package(
         files |= own_files
     if recipe.int8:
         require_faithful_int8(variants["float"].scores["val"], variants["int8"].scores["val"])
-    training = description["training"] | {"recipe": recipe.model_dump(mode="json")}
-    manifest = ModelManifest.model_validate(
-        description | {"preprocessing": preprocessing, "variants": variants, "training": training}
-    )
+    training = description["training"] | {"recipe": plain(recipe)}
+    manifest = ModelManifest(**description | {"training": training}, preprocessing=preprocessing, variants=variants)
     return write_model_folder(out, manifest, files)

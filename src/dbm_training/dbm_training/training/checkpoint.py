@@ -1,6 +1,7 @@
 """The state of an unfinished run, kept beside the result that it will become."""
 
 import hashlib
+import json
 import logging
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, Protocol
 import torch
 
 from dbm_perception.errors import DbmError
+from dbm_perception.schema import plain
 from dbm_training.data.manifest import Sample
 from dbm_training.training.recipe import AFTER_TRAINING, Recipe
 
@@ -22,7 +24,7 @@ class Stateful(Protocol):
 
 def run_id(rows: Sequence[Sample], recipe: Recipe) -> str:
     """Stands for the data and the recipe, wherever the pictures lie."""
-    digest = hashlib.sha256(recipe.model_dump_json(exclude=AFTER_TRAINING).encode())
+    digest = hashlib.sha256(json.dumps(plain(recipe) | dict.fromkeys(AFTER_TRAINING)).encode())
     for row in rows:
         digest.update(f"{Path(row.path).name} {row.action} {row.view}\n".encode())
     return digest.hexdigest()

@@ -60,4 +60,5 @@ class Layout:
     def wheel_spoke(self, degrees: float) -> Array:
         """The direction from the hub to the rim: 0 is up and 90 is the driver's left."""
         angle = math.radians(degrees)
-        return self.wheel_turn @ vector(0, math.sin(angle), math.cos(angle))
+        spoke: Array = self.wheel_turn @ vector(0, math.sin(angle), math.cos(angle))
+        return spoke
