@@ -28,6 +28,11 @@ def test_booleans_are_read_as_ros_reads_them(text, value):
     assert Settings.from_flat(SMALLEST | {"camera.side.mirror": text}).camera["side"].mirror is value
 
 
+def test_a_choice_may_be_in_any_letter_case():
+    settings = Settings.from_flat(SMALLEST | {"camera.side.qos": "RELIABLE", "kinds.yawning": "Attentive"})
+    assert (settings.camera["side"].qos, settings.kinds["yawning"].value) == ("reliable", "attentive")
+
+
 def test_the_flat_form_reads_back():
     settings = Settings.from_flat(SMALLEST | {"kinds.yawning": "attentive", "camera.side.crop": [0, 0.5, 1, 1]})
     assert Settings.from_flat(settings.to_flat()) == settings

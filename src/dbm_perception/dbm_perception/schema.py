@@ -39,13 +39,18 @@ def _with_checked_parts(kind: Any, value: Any, name: str) -> Any:
         return {key: checked(kinds.get(key, Any), part, f"{prefix}{key}") for key, part in value.items()}
     if isinstance(value, list | tuple) and get_origin(kind) in (list, tuple) and get_args(kind)[1:] in ((), (...,)):
         return [checked(get_args(kind)[0], part, name) for part in value]
-    return _ROS_BOOLEANS.get(value.lower(), value) if kind is bool and isinstance(value, str) else value
+    return value
+
+
+def _in_any_case(kind: Any, value: Any) -> Any:
+    words = _ROS_BOOLEANS if kind is bool else {choice: choice for choice in choices(kind)}
+    return words.get(value.lower(), value) if isinstance(value, str) else value
 
 
 def checked(kind: type[Value], value: Any, name: str = "") -> Value:
     """Raises DbmError as `dotted.name: what is wrong`."""
     try:
-        result = msgspec.convert(_with_checked_parts(kind, value, name), kind, strict=False)
+        result = msgspec.convert(_with_checked_parts(kind, _in_any_case(kind, value), name), kind, strict=False)
         numbers = result if isinstance(result, tuple) else (result,)
         if kind is not Any and any(isinstance(number, float) and not math.isfinite(number) for number in numbers):
             raise msgspec.ValidationError("must be finite")
