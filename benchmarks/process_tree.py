@@ -1,4 +1,4 @@
-"""The CPU time and memory of a process and of all below it."""
+"""The memory of a process and of all below it."""
 
 import contextlib
 from dataclasses import dataclass
@@ -11,7 +11,6 @@ _NODE_RULE = "__node:="
 @dataclass(frozen=True)
 class Usage:
     pid: int
-    cpu_seconds: float
     private_mb: float
     """Resident memory that is neither a file's nor shared: the heap and the stacks."""
 
@@ -23,6 +22,6 @@ def usage_by_name(root: int) -> dict[str, Usage]:
         with contextlib.suppress(psutil.NoSuchProcess), process.oneshot():
             nodes = (word.removeprefix(_NODE_RULE) for word in process.cmdline() if word.startswith(_NODE_RULE))
             name = "parent" if process is parent else next(nodes, str(process.pid))
-            cpu, memory = process.cpu_times(), process.memory_info()
-            usages[name] = Usage(process.pid, cpu.user + cpu.system, (memory.rss - memory.shared) / 1e6)
+            memory = process.memory_info()
+            usages[name] = Usage(process.pid, (memory.rss - memory.shared) / 1e6)
     return usages
