@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from dbm_perception.dds_profile import NODE_PROFILE
 from dbm_perception.errors import DbmError
 from dbm_perception.launch_plan import Request, plan_nodes
 from dbm_perception.model.folder import ModelFolder, write_model_folder
@@ -56,3 +57,14 @@ def test_only_the_named_nodes_are_planned(colour_model, tmp_path):
     assert (plan.name, plan.parameters["use_sim_time"]) == ("driver_monitor", True)
     with pytest.raises(DbmError, match=r"no node 'monitor' .* driver_monitor, view_classifier"):
         checked_plans(Request(config, only=["monitor"]))
+
+
+def test_the_nodes_get_a_dds_profile_unless_the_user_has_chosen_one(monkeypatch):
+    variable = "FASTRTPS_DEFAULT_PROFILES_FILE"
+    for name in (variable, "FASTDDS_DEFAULT_PROFILES_FILE"):
+        monkeypatch.delenv(name, raising=False)
+    assert [plan.environment[variable] for plan in checked_plans(Request())] == [str(NODE_PROFILE)] * 2
+    assert NODE_PROFILE.is_file()
+
+    monkeypatch.setenv(variable, "mine.xml")
+    assert [plan.environment for plan in checked_plans(Request())] == [{}, {}]

@@ -6,7 +6,7 @@ import sys
 
 from msgspec import structs
 
-from dbm_perception.dds_profile import profile_environment
+from dbm_perception.dds_profile import NODE_PROFILE, PROFILE, profile_environment
 from dbm_perception.errors import DbmError, missing_module
 from dbm_perception.launch_plan import NodePlan, Request
 from dbm_perception.process import avoid_thread_pools
@@ -25,9 +25,9 @@ def checked_plans(request: Request) -> list[NodePlan]:
         if executable == CLASSIFIER:
             backend = "cpu" if settings.backend == "auto" else settings.backend  # `auto` can always fall back
             open_pipelines(structs.replace(settings, backend=backend))[0].close()
-        publishes_pictures = executable == CLASSIFIER and settings.debug_image
+        profile = PROFILE if executable == CLASSIFIER and settings.debug_image else NODE_PROFILE
         parameters = settings.to_flat(only_changed=True) | {"use_sim_time": request.use_sim_time or config.use_sim_time}
-        plans.append(NodePlan(executable, name, parameters, profile_environment() if publishes_pictures else {}))
+        plans.append(NodePlan(executable, name, parameters, profile_environment(profile)))
     return plans
 
 
