@@ -36,6 +36,8 @@ def shrink(pixels: Array, size: Size) -> Array:
     width, height = size
     if pixels.shape[:2] == (height, width):
         return pixels
+    if pixels.shape[:2] == (1, 1):  # OpenCV 4.5 refuses a single pixel with several channels
+        pixels = pixels.repeat(2, axis=1)
     if pixels.shape[0] <= height and pixels.shape[1] <= width:  # enlarging cannot alias
         return cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR)
     doubled = cv2.resize(pixels, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
