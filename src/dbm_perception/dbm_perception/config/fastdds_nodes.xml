@@ -17,6 +17,15 @@
         <userTransports>
           <transport_id>prompt_shared_memory</transport_id>
         </userTransports>
+        <builtin>
+          <discovery_config>
+            <!-- A respawned node may find the other only by its next announcement, by default every 3 s. -->
+            <leaseAnnouncement>
+              <sec>0</sec>
+              <nanosec>500000000</nanosec>
+            </leaseAnnouncement>
+          </discovery_config>
+        </builtin>
       </rtps>
     </participant>
   </profiles>
